@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.22)
+project(Coppice VERSION 0.1.0 LANGUAGES CXX)
+
+option(COPPICE_TESTS "Build the tests" ON)
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Torch.cmake)
+
+add_subdirectory(formats)
+add_subdirectory(lib)
+add_subdirectory(tools)
+if(COPPICE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,59 @@
+# One library for each component. Each uses only those above it.
+function(component name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;HIDES")
+  add_library(coppice_${name} STATIC ${arg_SOURCES})
+  target_include_directories(coppice_${name} PUBLIC ${PROJECT_SOURCE_DIR}/lib)
+  target_link_libraries(coppice_${name} PUBLIC ${arg_USES} PRIVATE ${arg_HIDES})
+endfunction()
+
+component(core
+  SOURCES core/machine.cpp core/progress.cpp core/stop.cpp core/text.cpp core/units.cpp
+  USES Boost::headers fmt::fmt TBB::tbb Threads::Threads
+  HIDES PkgConfig::xxhash)
+
+component(stream
+  SOURCES stream/files.cpp stream/frame_reader.cpp stream/job.cpp stream/map_stage.cpp stream/merge.cpp
+          stream/reader.cpp stream/records.cpp stream/writer.cpp
+  USES coppice_core coppice_formats PkgConfig::zstd)
+
+component(nn
+  SOURCES nn/cpu_ops.cpp nn/incremental_guide.cpp nn/kernels.cpp nn/model.cpp
+  USES coppice_core
+  HIDES PkgConfig::hwy)
+
+# search/ is templates only.
+component(planning SOURCES planning/mcts.cpp planning/tree_policy.cpp USES coppice_nn)
+
+# Every source in a folder of domains/ is built, so a new domain needs no line here.
+file(GLOB domain_sources CONFIGURE_DEPENDS domains/*.cpp domains/*/*.cpp)
+component(domains
+  SOURCES ${domain_sources}
+  USES coppice_planning
+  HIDES nlohmann_json::nlohmann_json PkgConfig::hwy)
+
+# The only component that sees LibTorch, whose wheels carry protobuf headers of their own.
+component(training
+  SOURCES nn/torch_ops.cpp training/adam.cpp training/board_batch.cpp training/flat_forest.cpp
+          training/heuristic.cpp training/ppo.cpp
+  USES coppice_planning
+  HIDES torch)
+
+component(report
+  SOURCES report/check.cpp report/dump.cpp report/evaluate.cpp report/optima.cpp report/rows.cpp
+          report/table.cpp
+  USES coppice_domains coppice_stream nlohmann_json::nlohmann_json)
+
+component(stages
+  SOURCES stages/expand.cpp stages/filter.cpp stages/instances.cpp stages/messages.cpp
+          stages/model_file.cpp stages/solve.cpp
+  USES coppice_domains coppice_stream)
+
+component(training_stages
+  SOURCES stages/train_heuristic.cpp stages/train_ppo.cpp stages/training_run.cpp
+  USES coppice_stages coppice_training)
+
+component(cli
+  SOURCES cli/shared_options.cpp cli/tool.cpp cli/values.cpp
+  USES coppice_stages
+  HIDES CLI11::CLI11)
+target_compile_definitions(coppice_cli PRIVATE COPPICE_VERSION="${PROJECT_VERSION}")

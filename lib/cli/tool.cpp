@@ -1,0 +1,179 @@
+#include "cli/tool.h"
+
+#include <google/protobuf/stubs/logging.h>
+#include <malloc.h>
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "core/errors.h"
+#include "core/machine.h"
+#include "core/text.h"
+
+namespace coppice::cli {
+namespace {
+
+enum ExitCode { kDone = 0, kBadData = 1, kBadUsage = 2, kInterrupted = 75 };
+
+constexpr const char* kRunSection = "Running";
+
+// Searches free and take back the same memory for every instance. Returning it to the kernel each time
+// would cost more than a small search does.
+void keep_freed_memory() {
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TOP_PAD, 4 << 20);
+}
+
+}  // namespace
+
+Tool::Tool(const std::string& name, const std::string& description, const std::string& examples)
+    : app_(std::make_unique<CLI::App>(description, name)) {
+  app_->footer("Examples:\n" + examples);
+  app_->get_formatter()->column_width(34);
+  app_->set_version_flag("--version", name + " (Coppice) " COPPICE_VERSION);
+  app_->set_config("--config", "", "Read options from a file of 'name = value' lines")->type_name("FILE");
+  app_->allow_config_extras(CLI::config_extras_mode::error);
+  app_->add_flag("-q,--quiet", job_.quiet, "Print no progress");
+  app_->add_option("-o,--output", job_.output, "Write here instead of to standard output")
+      ->type_name("FILE")
+      ->group(kRunSection);
+}
+
+Tool::~Tool() = default;
+
+void Tool::run_option(const std::string& name, const Value& value, const std::string& help) {
+  const auto parse_each = [name, parse = value.parse](const CLI::results_t& words) {
+    try {
+      std::for_each(words.begin(), words.end(), parse);
+    } catch (const UsageError& error) {
+      throw UsageError("{}: {}", name, error.what());
+    }
+    return true;
+  };
+  const std::string usual = value.show();
+  CLI::Option* added =
+      app_->add_option(name, parse_each, usual.empty() ? help : fmt::format("{} (default: {})", help, usual));
+  added->type_name(value.type)->group(section_);
+  if (name.starts_with('-')) {
+    added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  } else {
+    added->required();
+  }
+}
+
+void Tool::option(const std::string& name, Value value, const std::string& help) {
+  run_option(name, value, help);
+  settings_.emplace_back(name.substr(name.find(',') + 1), std::move(value.show));
+}
+
+void Tool::flag(const std::string& name, bool& target, const std::string& help) {
+  app_->add_flag(name, target, help)->group(section_);
+  settings_.emplace_back(name, [&] { return target ? "on" : "off"; });
+}
+
+void Tool::side_input(const std::string& name, std::string& path, const std::string& help) {
+  const auto parse = [&](const std::string& word) {
+    if (word.empty()) throw UsageError("the file name is empty");
+    path = word;
+  };
+  run_option(name, {"FILE", parse, [] { return ""; }}, help);
+  side_inputs_.push_back(&path);
+}
+
+void Tool::add_inputs(const std::string& help) {
+  app_->add_option("FILE", job_.inputs, help + "; none, or -, is standard input")->type_name("");
+  has_inputs_ = true;
+}
+
+void Tool::add_threads() {
+  section(kRunSection);
+  job_.threads = usable_processors();
+  run_option("-j,--jobs", count(job_.threads, 1, 1024),
+             "Threads; the default is the processors that this job may use");
+}
+
+void Tool::add_seed() {
+  section(kRunSection);
+  option("--seed", count(seed_), "Seed for all random choices");
+}
+
+void Tool::add_mapping() {
+  section(kRunSection);
+  const auto parse = [this](const std::string& word) { job_.shard = parse_shard(word); };
+  run_option("--shard", {"K/N", parse, [] { return "0/1"; }},
+             "Take only the records whose position mod N is K");
+  run_option("--time-limit", duration(time_limit_),
+             "Stop the whole run after this long, with exit 75 (default: none)");
+}
+
+int Tool::write_stream(int argc, char** argv, const std::function<void(stream::Job&)>& work) {
+  app_->add_flag("--resume", job_.resume, "Continue the -o file from where an earlier run stopped")
+      ->group(kRunSection);
+  return run(argc, argv, [&] {
+    stream::Job job(job_);
+    job.complete([&] { work(job); });
+  });
+}
+
+int Tool::write_text(int argc, char** argv,
+                     const std::function<void(stream::Reader&, stream::OutputFile&)>& work) {
+  return run(argc, argv, [&] {
+    stream::OutputFile output(job_.output, stream::all_inputs(job_));
+    stream::Reader reader(job_.inputs);
+    work(reader, output);
+    reader.throw_if_interrupted();
+    output.commit();
+  });
+}
+
+void Tool::finish_options(int argc, char** argv) {
+  if (has_inputs_ && job_.inputs.empty()) job_.inputs.emplace_back("-");
+  for (const std::string* path : side_inputs_) {
+    if (!path->empty()) job_.side_inputs.push_back(*path);
+  }
+  pb::Command& command = job_.command;
+  command.set_tool(app_->get_name());
+  command.set_version(COPPICE_VERSION);
+  command.set_seed(seed_.value_or(0));
+  for (int i = 1; i < argc; ++i) command.add_arguments(valid_utf8(argv[i]));
+  for (const auto& [name, show] : settings_) {
+    const std::string value = show();
+    command.add_settings(name + " " + (value.empty() ? "unset" : value));
+  }
+  set_run_time_limit(time_limit_);
+}
+
+int Tool::run(int argc, char** argv, const std::function<void()>& work) {
+  const auto report = [&](std::string_view message, std::string_view advice, ExitCode code) {
+    std::cerr << fmt::format("{}: {}{}\n", app_->get_name(), one_line(message), advice);
+    return code;
+  };
+  try {
+    catch_signals();
+    keep_freed_memory();
+    google::protobuf::SetLogHandler(nullptr);  // a bad record is reported once, with its place
+    app_->parse(argc, argv);
+    finish_options(argc, argv);
+    work();
+    return kDone;
+  } catch (const CLI::Success& help) {
+    return app_->exit(help);
+  } catch (const ReaderGone&) {
+    return kDone;
+  } catch (const CLI::Error& error) {
+    return report(error.what(), " (see --help)", kBadUsage);
+  } catch (const UsageError& error) {
+    return report(error.what(), "", kBadUsage);
+  } catch (const Interrupted& error) {
+    const bool resumable = !job_.output.empty() && app_->get_option_no_throw("--resume") != nullptr;
+    return report(error.what(), resumable ? "; run it again with --resume to go on" : "", kInterrupted);
+  } catch (const std::bad_alloc&) {
+    return report("out of memory", "", kBadData);
+  } catch (const std::exception& error) {
+    const std::string_view message = error.what();  // LibTorch appends a stack trace
+    return report(message.substr(0, message.find("\nException raised")), "", kBadData);
+  }
+}
+
+}  // namespace coppice::cli

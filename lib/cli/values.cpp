@@ -1,0 +1,116 @@
+#include "cli/values.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/split.hpp>
+
+#include "core/errors.h"
+#include "core/stop.h"
+#include "core/text.h"
+#include "nn/model.h"
+
+namespace coppice::cli {
+namespace {
+
+template <class T>
+std::string shown(const T& value) {
+  return fmt::to_string(value);
+}
+
+template <class T>
+std::string shown(const std::optional<T>& value) {
+  return value ? shown(*value) : "";
+}
+
+template <class Target, class T>
+Value bounded(Target& target, std::string type, T (*parse)(std::string_view), T least, T most) {
+  return {std::move(type),
+          [=, &target](const std::string& word) {
+            const T value = parse(word);
+            if (value < least || value > most) throw UsageError("{} is outside {} to {}", word, least, most);
+            target = value;
+          },
+          [&target] { return shown(target); }};
+}
+
+void check_choice(const std::string& word, const std::vector<std::string>& choices) {
+  if (!choices.empty() && std::ranges::count(choices, word) == 0) {
+    throw UsageError("'{}' is not one of {}", word, fmt::join(choices, ", "));
+  }
+}
+
+}  // namespace
+
+Value number(double& target, double least, double most) {
+  return bounded(target, "X", parse_number, least, most);
+}
+Value number(std::optional<double>& target, double least, double most) {
+  return bounded(target, "X", parse_number, least, most);
+}
+Value count(int& target, int least, int most) { return bounded(target, "N", parse_count, least, most); }
+Value count(std::optional<int>& target, int least, int most) {
+  return bounded(target, "N", parse_count, least, most);
+}
+Value count(std::optional<uint64_t>& target) {
+  return bounded(target, "N", parse_large_count, uint64_t{0}, ~uint64_t{0});
+}
+Value size(std::optional<uint64_t>& bytes) {
+  return bounded(bytes, "SIZE", parse_bytes, uint64_t{1} << 20, ~uint64_t{0});
+}
+
+Value layer_width(int& target) {
+  const auto parse = [](std::string_view word) {
+    const int width = parse_count(word);
+    if (width % nn::Model::kWidthStep != 0)
+      throw UsageError("{} is not a multiple of {}", width, nn::Model::kWidthStep);
+    return width;
+  };
+  return bounded(target, "N", +parse, nn::Model::kWidthStep, 1024);
+}
+
+Value duration(double& seconds) {
+  return {"TIME", [&](const std::string& word) { seconds = parse_seconds(word); },
+          [&] { return seconds == kForever ? "" : fmt::format("{}s", seconds); }};
+}
+
+Value range(Range& target, int most) {
+  return {"N|LO-HI",
+          [&target, most](const std::string& word) {
+            target = parse_range(word);
+            if (target.high > most) throw UsageError("{} is above the limit of {}", word, most);
+          },
+          [&] { return to_text(target); }};
+}
+
+Value text(std::string& target, std::string type) {
+  return {std::move(type),
+          [&](const std::string& word) {
+            if (word.empty() || valid_utf8(word) != word)
+              throw UsageError("the value is empty or is not UTF-8");
+            target = word;
+          },
+          [&] { return target; }};
+}
+
+Value choice(std::string& target, const std::vector<std::string>& choices) {
+  return {fmt::to_string(fmt::join(choices, "|")),
+          [&target, choices](const std::string& word) {
+            check_choice(word, choices);
+            target = word;
+          },
+          [&] { return target; }};
+}
+
+Value list(std::vector<std::string>& target, const std::vector<std::string>& choices) {
+  return {choices.empty() ? "A,B" : fmt::to_string(fmt::join(choices, ",")),
+          [&target, choices](const std::string& joined) {
+            std::vector<std::string> words;
+            for (const std::string& word : boost::split(words, joined, [](char c) { return c == ','; })) {
+              check_choice(target.emplace_back(trim(word)), choices);
+            }
+          },
+          [&] { return fmt::to_string(fmt::join(target, ",")); }};
+}
+
+}  // namespace coppice::cli

@@ -1,0 +1,35 @@
+#include "core/stop.h"
+
+#include <atomic>
+#include <csignal>
+
+#include "core/errors.h"
+
+namespace coppice {
+namespace {
+
+const Stopwatch run_clock;
+std::atomic<double> run_time_limit = kForever;
+std::atomic<const char*> stop_reason = nullptr;
+
+}  // namespace
+
+void catch_signals() {
+  for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) {
+    std::signal(signal, [](int /*signal*/) { stop_reason = "stopped by a signal"; });
+  }
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void set_run_time_limit(double seconds) { run_time_limit = seconds; }
+
+void request_stop(const char* reason) { stop_reason = reason; }
+
+void throw_if_stopped() {
+  if (const char* reason = stop_reason) throw Interrupted(reason);
+  const double limit = run_time_limit;
+  if (limit != kForever && run_clock.seconds() >= limit) throw Interrupted("stopped by --time-limit");
+}
+
+}  // namespace coppice

@@ -1,0 +1,29 @@
+// Text as users save it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace coppice {
+
+// Lines end with LF, CR LF or CR; the last needs no ending.
+std::vector<std::string_view> split_lines(std::string_view text);
+
+std::string_view trim(std::string_view text);
+
+// The bytes of a file as UTF-8, following its byte-order mark. Without a mark they are left as they are.
+std::string decode_text(std::string bytes);
+
+// The text without any bytes that are not UTF-8.
+std::string valid_utf8(std::string_view text);
+
+// The text with each control character made a space, so that it stays on one line and cannot steer a
+// terminal.
+std::string one_line(std::string_view text);
+
+// XXH3, 64 bits. Streams store these hashes, so the function is part of the format.
+uint64_t hash_bytes(std::string_view bytes, uint64_t seed = 0);
+
+}  // namespace coppice

@@ -1,0 +1,72 @@
+#include "domains/cartpole/cartpole.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/errors.h"
+#include "core/units.h"
+#include "domains/cartpole/rules.h"
+#include "planning/play.h"
+
+namespace coppice::cartpole {
+
+Problem Problem::parse(std::string_view text) {
+  try {
+    const auto json = nlohmann::json::parse(text);
+    const Problem problem{json.at("start").get<std::array<double, 4>>(), json.at("noise").get<double>(),
+                          json.at("max_steps").get<int>()};
+    if (problem.noise >= 0 && problem.max_steps >= 1 && problem.max_steps <= kMostSteps) return problem;
+    throw DataError("the CartPole instance's noise or max_steps is out of range");
+  } catch (const nlohmann::json::exception& error) {
+    throw DataError("not a CartPole instance: {}", error.what());
+  }
+}
+
+std::string Problem::text() const {
+  return nlohmann::json{{"start", start}, {"noise", noise}, {"max_steps", max_steps}}.dump();
+}
+
+namespace {
+
+class CartPole : public Domain {
+ public:
+  std::string name() const override { return "cartpole"; }
+  std::string summary() const override { return "as in Gymnasium but with noisy observations"; }
+
+  std::vector<GeneratorOption> generator_options() const override {
+    return {{"noise", "0", "Standard deviation of the noise on each observed value"},
+            {"max-steps", "200", "Steps after which an episode stops"}};
+  }
+
+  Generator generator(const std::map<std::string, std::string>& options) const override {
+    const double noise = parse_number(options.at("noise"));
+    const int max_steps = parse_count(options.at("max-steps"));
+    if (max_steps < 1 || max_steps > Problem::kMostSteps) {
+      throw UsageError("--max-steps runs from 1 to {}", Problem::kMostSteps);
+    }
+    return [=](Rng& rng) {
+      Problem problem{{}, noise, max_steps};
+      for (double& value : problem.start) value = rng.uniform(-0.05, 0.05);
+      return problem.text();
+    };
+  }
+
+  planning::Replay replay(std::string_view instance, std::string_view plan) const override {
+    return planning::replay<Rules>(instance, plan);
+  }
+
+  planning::Shape episode_shape() const override { return Rules::kShape; }
+
+  std::vector<planning::Episode> play(std::span<const planning::EpisodeRequest> requests,
+                                      const planning::PlaySettings& settings) const override {
+    return planning::Player<Rules>(requests, settings).play();
+  }
+};
+
+}  // namespace
+
+const Domain& domain() {
+  static const CartPole instance;
+  return instance;
+}
+
+}  // namespace coppice::cartpole

@@ -1,0 +1,85 @@
+// All that the tools know of a domain. Each call covers a whole instance or batch, so the hot loops
+// behind it are compiled for that domain. Instances are passed as their canonical text.
+//
+// A domain overrides what its rules allow. The other calls throw a DataError that says so.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/features.h"
+#include "core/random.h"
+#include "planning/episode.h"
+#include "search/labelled_tree.h"
+#include "search/settings.h"
+
+namespace coppice {
+
+struct GeneratorOption {
+  std::string name;  // without dashes
+  std::string default_value;
+  std::string help;
+};
+
+// Makes one instance's text. Called on many threads at once.
+using Generator = std::function<std::string(Rng&)>;
+
+struct NamedInstance {
+  std::string name;  // empty if the file gives none
+  std::string text;
+};
+
+struct TextFormat {
+  std::string name;
+  std::vector<std::string> extensions;
+  // Throws DataError, starting with "line N", at the first malformed instance.
+  std::function<std::vector<NamedInstance>(std::string_view)> read;
+};
+
+// How a domain should search. An empty name means the domain's best.
+struct SpaceOptions {
+  std::string bound;
+  std::string successors;
+};
+
+using GuideMaker = std::function<std::unique_ptr<Guide>(const BoardFeatures&)>;
+
+class Domain {
+ public:
+  virtual ~Domain() = default;
+
+  virtual std::string name() const = 0;
+  virtual std::string summary() const = 0;
+
+  virtual std::vector<GeneratorOption> generator_options() const = 0;
+  // Takes a value for every option. Throws UsageError for a request that cannot be met.
+  virtual Generator generator(const std::map<std::string, std::string>& options) const = 0;
+  virtual std::vector<TextFormat> text_formats() const { return {}; }
+
+  // Throws DataError if the plan breaks the rules.
+  virtual planning::Replay replay(std::string_view instance, std::string_view plan) const = 0;
+
+  // Planning in episodes.
+  virtual planning::Shape episode_shape() const = 0;
+  virtual std::vector<planning::Episode> play(std::span<const planning::EpisodeRequest> requests,
+                                              const planning::PlaySettings& settings) const = 0;
+
+  // Search for a goal. Without a guide maker, the bound orders the search.
+  virtual search::Result solve(std::string_view instance, const SpaceOptions& options,
+                               const search::Settings& settings, const GuideMaker& make_guide) const;
+  virtual search::LabelledTree label(std::string_view instance, const search::LabelSettings& settings,
+                                     Rng& rng) const;
+  virtual BoardFeatures features(std::string_view instance) const;
+};
+
+const std::vector<const Domain*>& all_domains();
+
+// Throws DataError for a name that this build does not have.
+const Domain& find_domain(std::string_view name);
+
+}  // namespace coppice

@@ -1,0 +1,21 @@
+// The one place that names the domains.
+#include "core/errors.h"
+#include "domains/cartpole/cartpole.h"
+#include "domains/domain.h"
+#include "domains/sokoban/sokoban.h"
+
+namespace coppice {
+
+const std::vector<const Domain*>& all_domains() {
+  static const std::vector<const Domain*> domains{&sokoban::domain(), &cartpole::domain()};
+  return domains;
+}
+
+const Domain& find_domain(std::string_view name) {
+  for (const Domain* domain : all_domains()) {
+    if (domain->name() == name) return *domain;
+  }
+  throw DataError("this build has no domain named '{}'", name);
+}
+
+}  // namespace coppice

@@ -1,0 +1,19 @@
+// The spellings of a board's rows: other letters for the pieces, run lengths, and '|' between rows.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace coppice::sokoban {
+
+// Whether the line is made of board symbols alone, a wall among them.
+bool is_board_line(std::string_view line);
+
+// Whether the line starts and ends with a wall, as a row with a stray character does.
+bool is_walled(std::string_view line);
+
+// The lines as rows of "#@+$*. ". Throws DataError where they cannot be read so.
+std::string plain_rows(std::span<const std::string_view> lines);
+
+}  // namespace coppice::sokoban

@@ -1,0 +1,110 @@
+#include "domains/sokoban/collection.h"
+
+#include <algorithm>
+#include <boost/algorithm/string.hpp>
+#include <optional>
+
+#include "core/errors.h"
+#include "core/text.h"
+#include "domains/sokoban/board_text.h"
+#include "domains/sokoban/level.h"
+
+namespace coppice::sokoban {
+namespace {
+
+using Lines = std::span<const std::string_view>;
+
+struct Block {
+  size_t begin;
+  size_t end;
+};
+
+// Runs of board lines. A walled line with a stray character belongs to the run that it touches, so that
+// it is reported instead of splitting the level. A lone row of walls is only a rule between notes.
+std::vector<Block> find_boards(Lines lines) {
+  std::vector<Block> boards;
+  for (size_t begin = 0; begin < lines.size();) {
+    size_t end = begin;
+    bool has_board_line = false;
+    for (; end < lines.size() && (is_board_line(lines[end]) || is_walled(lines[end])); ++end) {
+      has_board_line = has_board_line || is_board_line(lines[end]);
+    }
+    const bool is_rule =
+        end == begin + 1 && lines[begin].find_first_not_of("#- \t") == std::string_view::npos;
+    if (has_board_line && !is_rule) boards.push_back({begin, end});
+    begin = end + 1;
+  }
+  return boards;
+}
+
+std::optional<std::string_view> title_field(std::string_view line) {
+  constexpr std::string_view kKey = "title:";
+  if (!boost::istarts_with(trim(line), kKey)) return std::nullopt;
+  return trim(trim(line).substr(kKey.size()));
+}
+
+std::optional<std::string_view> first_title_field(Lines notes) {
+  for (const std::string_view line : notes) {
+    if (const auto title = title_field(line)) return title;
+  }
+  return std::nullopt;
+}
+
+// The title in the last paragraph before a board: its last "; title" or "Title:" line, or else its last
+// bare line. A paragraph that touches only the board above is that board's notes.
+std::string_view title_before(Lines notes, bool follows_board, bool fields_come_before) {
+  const auto is_blank = [](std::string_view line) { return trim(line).empty(); };
+  const auto last = std::find_if_not(notes.rbegin(), notes.rend(), is_blank);
+  const auto first = std::find_if(last, notes.rend(), is_blank);
+  const bool trails_other_board = follows_board && first == notes.rend() && last != notes.rbegin();
+  std::string_view bare;
+  for (auto it = last; it != first; ++it) {
+    const std::string_view line = trim(*it);
+    if (const auto field = title_field(line); field && fields_come_before) return *field;
+    if (line.starts_with(';') && line.size() > 1) return trim(line.substr(1));
+    if (boost::istarts_with(line, "solution")) return {};
+    if (bare.empty() && line.find(':') == std::string_view::npos && !trails_other_board) bare = line;
+  }
+  return bare;
+}
+
+}  // namespace
+
+std::vector<NamedInstance> read_collection(std::string_view text) {
+  // Web pages give no-break spaces, and joined files give byte-order marks in the middle.
+  std::string cleaned = boost::replace_all_copy(std::string(text), "\xC2\xA0", " ");
+  boost::erase_all(cleaned, "\xEF\xBB\xBF");
+  const std::vector<std::string_view> all_lines = split_lines(cleaned);
+  const Lines lines = all_lines;
+  const std::vector<Block> boards = find_boards(lines);
+  const auto notes_before = [&](size_t board) {
+    const size_t begin = board == 0 ? 0 : boards[board - 1].end;
+    return lines.subspan(begin, (board == boards.size() ? lines.size() : boards[board].begin) - begin);
+  };
+  if (boards.empty() && !std::ranges::all_of(lines, &std::string_view::empty, trim)) {
+    throw DataError("line 1: no Sokoban board was found: a board's rows have '#' for walls");
+  }
+  // "Title:" follows its board by convention, but some files put it first.
+  const bool fields_come_before =
+      first_title_field(notes_before(0)) && !first_title_field(notes_before(boards.size()));
+
+  std::vector<NamedInstance> instances;
+  for (size_t i = 0; i < boards.size(); ++i) {
+    const auto field = fields_come_before ? std::nullopt : first_title_field(notes_before(i + 1));
+    const std::string_view title = field.value_or(title_before(notes_before(i), i > 0, fields_come_before));
+    const std::string name = valid_utf8(title);
+    try {
+      if (name != title) throw DataError("its title is not UTF-8; save the file as UTF-8");
+      instances.push_back(
+          {name,
+           Level::parse(plain_rows(lines.subspan(boards[i].begin, boards[i].end - boards[i].begin))).text()});
+    } catch (const DataError& error) {
+      throw DataError("line {}, level {}: {}", boards[i].begin + 1,
+                      name.empty() ? fmt::format("number {}", i + 1) : fmt::format("'{}'", name),
+                      error.what());
+    }
+  }
+  return instances;
+}
+
+}  // namespace coppice::sokoban

@@ -1,0 +1,94 @@
+#include "domains/sokoban/sokoban.h"
+
+#include "core/errors.h"
+#include "core/units.h"
+#include "domains/sokoban/collection.h"
+#include "domains/sokoban/features.h"
+#include "domains/sokoban/generator.h"
+#include "domains/sokoban/rules.h"
+#include "domains/sokoban/space.h"
+#include "planning/play.h"
+#include "search/best_first.h"
+#include "search/labelling.h"
+
+namespace coppice::sokoban {
+namespace {
+
+Bound bound_named(const std::string& name) {
+  if (name.empty() || name == "groups") return Bound::kGroups;
+  if (name == "matching") return Bound::kMatching;
+  if (name == "none") return Bound::kNone;
+  throw UsageError("--bound {}: Sokoban's bounds are groups, matching and none", name);
+}
+
+class Sokoban : public Domain {
+ public:
+  std::string name() const override { return "sokoban"; }
+  std::string summary() const override { return "solvable levels made by playing backwards"; }
+
+  std::vector<GeneratorOption> generator_options() const override {
+    return {
+        {"size", "10", "Squares a side, outer wall included: 10, 12x8 (width by height), or a range 8-12"},
+        {"boxes", "4", "Boxes: a number, or a range 2-4"}};
+  }
+
+  Generator generator(const std::map<std::string, std::string>& options) const override {
+    const std::string& size = options.at("size");
+    const size_t cross = size.find('x');
+    const bool square = cross == std::string::npos;
+    const Range widths = parse_range(size.substr(0, cross));
+    const Range heights = square ? widths : parse_range(size.substr(cross + 1));
+    const Range boxes = parse_range(options.at("boxes"));
+    check_request(widths.low, heights.low, boxes.high);
+    check_request(widths.high, heights.high, boxes.low);
+    return [=](Rng& rng) {
+      const int width = widths.draw(rng);
+      const int height = square ? width : heights.draw(rng);
+      return generate(width, height, boxes.draw(rng), rng).text();
+    };
+  }
+
+  std::vector<TextFormat> text_formats() const override {
+    return {{"sok", {".xsb", ".sok", ".txt"}, read_collection}};
+  }
+
+  planning::Replay replay(std::string_view instance, std::string_view plan) const override {
+    return planning::replay<Rules>(instance, plan);
+  }
+
+  planning::Shape episode_shape() const override { return Rules::kShape; }
+
+  std::vector<planning::Episode> play(std::span<const planning::EpisodeRequest> requests,
+                                      const planning::PlaySettings& settings) const override {
+    return planning::Player<Rules>(requests, settings).play();
+  }
+
+  search::Result solve(std::string_view instance, const SpaceOptions& options,
+                       const search::Settings& settings, const GuideMaker& make_guide) const override {
+    const Stopwatch clock;
+    const Successors successors = options.successors == "steps" ? Successors::kSteps : Successors::kPushes;
+    Space space(Level::parse(instance), bound_named(options.bound), successors, settings.limits, clock);
+    const std::unique_ptr<Guide> guide = make_guide ? make_guide(board_features(space.board())) : nullptr;
+    return search::BestFirst(space, settings, guide.get(), clock).run();
+  }
+
+  search::LabelledTree label(std::string_view instance, const search::LabelSettings& settings,
+                             Rng& rng) const override {
+    const Stopwatch clock;
+    Space space(Level::parse(instance), Bound::kGroups, Successors::kPushes, settings.limits, clock);
+    return search::label_tree(space, settings, clock, rng);
+  }
+
+  BoardFeatures features(std::string_view instance) const override {
+    return board_features(Board(Level::parse(instance)));
+  }
+};
+
+}  // namespace
+
+const Domain& domain() {
+  static const Sokoban instance;
+  return instance;
+}
+
+}  // namespace coppice::sokoban

@@ -1,0 +1,231 @@
+#include "domains/sokoban/space.h"
+
+#include <algorithm>
+
+#include "domains/sokoban/features.h"
+
+namespace coppice::sokoban {
+namespace {
+
+enum Obstacle : uint8_t { kFree, kBox, kWall };
+
+}  // namespace
+
+Space::Space(const Level& level, Bound bound, Successors successors, const search::Limits& limits,
+             const Stopwatch& clock)
+    : Space(std::make_shared<Tables>(Tables{Board(level), GrowingGroupTable(limits, clock)}), bound,
+            successors, {}, 0) {
+  start_boxes_ = board_.start_boxes;
+  start_player_ = board_.start_player;
+}
+
+Space::Space(std::shared_ptr<Tables> tables, Bound bound, Successors successors, std::vector<Cell> boxes,
+             Cell player)
+    : tables_(std::move(tables)),
+      board_(tables_->board),
+      bound_(bound),
+      successors_(successors),
+      start_boxes_(std::move(boxes)),
+      start_player_(player),
+      matching_(board_),
+      walker_(board_),
+      layouts_(board_.goals.size(), successors == Successors::kPushes ? kDirections * board_.goals.size()
+                                                                      : static_cast<size_t>(board_.cells)),
+      boxes_(board_.goals.size()),
+      child_cells_(board_.goals.size()),
+      obstacles_(board_.cells + 1, kFree),
+      pushes_(kDirections * board_.goals.size() + 1),
+      approaches_(pushes_.size()) {
+  obstacles_[board_.cells] = kWall;
+}
+
+Space::Child Space::root() {
+  // The counts differ when an empty goal is walled off.
+  if (start_boxes_.size() != board_.goals.size()) return {{}, 0, search::kInfinite, false};
+  const std::vector<Box> boxes = matching_.assign(start_boxes_);
+  const int32_t matching = matching_.cost(boxes);
+  const State state{layouts_.find_or_add(boxes).first, matching, start_player_, kNoPush, 0};
+  if (matching == Board::kFar) return {state, 0, search::kInfinite, false};
+  return {state, 0, bound_ == Bound::kNone ? 0 : matching, matching == 0};
+}
+
+// Gives the state's boxes in rising order, and returns where the pushed one is among them.
+size_t Space::apply_push(State state, std::vector<Box>& boxes) const {
+  const std::span<const Box> before = layouts_.boxes(state.layout);
+  std::ranges::copy(before, boxes.begin());
+  if (state.box == kNoPush) return 0;
+  const Box moved{board_.next[state.player][state.direction], before[state.box].goal};
+  return move_in_order(std::span(boxes), state.box, moved);
+}
+
+bool Space::enter(State state, Cost g) {
+  const size_t moved = apply_push(state, boxes_);
+  const auto [layout, is_new] = layouts_.find_or_add(boxes_);
+  const std::span<Box> stored = layouts_.boxes(layout);
+  if (is_new && matching_.cost(stored) != state.matching) matching_.repair(stored, moved);
+
+  Cost* least_g = layouts_.least_g(layout);
+  if (successors_ == Successors::kSteps) {
+    if (least_g[state.player] <= g) return false;
+    least_g[state.player] = g;
+  } else if (state.box != kNoPush && least_g[kDirections * moved + state.direction] <= g) {
+    return false;
+  }
+  current_ = state;
+  g_ = g;
+  layout_ = layout;
+  return true;
+}
+
+void Space::expand(Cost limit, std::vector<Child>& children) {
+  if (bound_ == Bound::kGroups) tables_->groups.count_expansion(board_);
+  const std::span<const Box> boxes = layouts_.boxes(layout_);
+  for (const Box& box : boxes) obstacles_[box.cell] = kBox;
+
+  const size_t count = successors_ == Successors::kPushes ? find_pushes(limit) : find_steps(limit, children);
+  if (count > 0) matching_.evaluate(boxes, current_.matching, std::span(pushes_).first(count));
+  for (size_t i = 0; i < count; ++i) {
+    const auto [box, to, matching] = pushes_[i];
+    const auto [direction, g] = approaches_[i];
+    if (matching > Board::kFar / 2 || (bound_ != Bound::kNone && g + matching >= limit)) continue;
+    const Cell from = boxes[box].cell;
+    const State child{layout_, matching, from, static_cast<uint8_t>(box), direction};
+    const Cost child_bound = bound(child);
+    if (g + child_bound < limit && !freezes(from, to))
+      children.push_back({child, g, child_bound, matching == 0});
+  }
+  for (const Box& box : boxes) obstacles_[box.cell] = kFree;
+}
+
+size_t Space::find_pushes(Cost limit) {
+  const std::span<const Box> boxes = layouts_.boxes(layout_);
+  // A push costs one move and saves at most one, so a longer walk cannot stay under the limit.
+  const Cost slack = limit - g_ - (bound_ == Bound::kNone ? 1 : current_.matching);
+  walker_.walk(boxes, current_.player, slack);
+  Cost* least_g = layouts_.least_g(layout_);
+  size_t count = 0;
+  for (size_t box = 0; box < boxes.size(); ++box) {
+    const auto beside = board_.next[boxes[box].cell];
+    for (uint8_t direction = 0; direction < kDirections; ++direction, ++least_g) {
+      const Cost g = g_ + walker_.steps_to(beside[direction ^ 2]);
+      const Cell to = beside[direction];
+      // Written without branches, which would be taken at random.
+      pushes_[count] = {static_cast<int32_t>(box), to, 0};
+      approaches_[count] = {direction, g + 1};
+      count += static_cast<size_t>(g < *least_g) & board_.is_live[to] &
+               static_cast<size_t>(obstacles_[to] == kFree);
+      *least_g = std::min(*least_g, g);
+    }
+  }
+  return count;
+}
+
+size_t Space::find_steps(Cost limit, std::vector<Child>& children) {
+  const std::span<const Box> boxes = layouts_.boxes(layout_);
+  size_t count = 0;
+  for (uint8_t direction = 0; direction < kDirections; ++direction) {
+    const Cell ahead = board_.next[current_.player][direction];
+    const Cell beyond = board_.next[ahead][direction];
+    if (obstacles_[ahead] == kFree && g_ + 1 < layouts_.least_g(layout_)[ahead]) {
+      const State child{layout_, current_.matching, ahead, kNoPush, direction};
+      const Cost child_bound = bound(child);
+      if (g_ + 1 + child_bound < limit) children.push_back({child, g_ + 1, child_bound, false});
+    } else if (obstacles_[ahead] == kBox && obstacles_[beyond] == kFree && board_.is_live[beyond] != 0) {
+      const auto box = std::ranges::lower_bound(boxes, ahead, {}, &Box::cell) - boxes.begin();
+      pushes_[count] = {static_cast<int32_t>(box), beyond, 0};
+      approaches_[count++] = {direction, g_ + 1};
+    }
+  }
+  return count;
+}
+
+Space::Cost Space::bound(const State& child) {
+  if (bound_ == Bound::kNone) return 0;
+  const GroupTable* groups = tables_->groups.table();
+  if (groups == nullptr) return child.matching;
+  std::ranges::transform(layouts_.boxes(layout_), child_cells_.begin(), &Box::cell);
+  if (child.box != kNoPush) {
+    move_in_order(std::span(child_cells_), child.box, board_.next[child.player][child.direction]);
+  }
+  const int moves = groups->bound(child_cells_, child.player);
+  return moves == GroupTable::kDeadlock ? search::kInfinite : std::max(child.matching, moves);
+}
+
+// Whether the push leaves a group of boxes that can never move again, one of them off its goal.
+bool Space::freezes(Cell from, Cell to) {
+  const auto& beside = board_.next[to];
+  const int around =
+      obstacles_[beside[0]] + obstacles_[beside[1]] + obstacles_[beside[2]] + obstacles_[beside[3]];
+  if (around < 3) return false;  // `from` still counts, and a frozen box is held on both axes
+  std::swap(obstacles_[from], obstacles_[to]);
+  bool off_goal = false;
+  freeze_budget_ = 64;
+  const bool frozen = is_frozen(to, off_goal);
+  std::swap(obstacles_[from], obstacles_[to]);
+  return frozen && off_goal;
+}
+
+// A box is frozen if each axis has a wall, two dead cells, or a box that is frozen while this one stays.
+// Running out of budget answers "no", which is always safe.
+bool Space::is_frozen(Cell cell, bool& off_goal) {  // NOLINT(misc-no-recursion)
+  if (--freeze_budget_ < 0) return false;
+  obstacles_[cell] = kWall;
+  bool any_off_goal = board_.is_goal[cell] == 0;
+  bool held = true;
+  for (int axis = 0; axis < 2 && held; ++axis) {
+    const Cell one = board_.next[cell][axis];
+    const Cell other = board_.next[cell][axis ^ 2];
+    held = obstacles_[one] == kWall || obstacles_[other] == kWall ||
+           (board_.is_live[one] == 0 && board_.is_live[other] == 0) ||
+           (obstacles_[one] == kBox && is_frozen(one, any_off_goal)) ||
+           (obstacles_[other] == kBox && is_frozen(other, any_off_goal));
+  }
+  obstacles_[cell] = kBox;
+  off_goal = off_goal || (held && any_off_goal);
+  return held;
+}
+
+void Space::describe(std::span<const Child> children, PieceBatch& batch) const {
+  const Piece player = player_piece(current_.player);
+  batch.parent.assign(1, player);
+  for (const Box& box : layouts_.boxes(layout_)) batch.parent.push_back(box_piece(box.cell));
+  batch.children.clear();
+  for (const Child& child : children) {
+    const State& state = child.state;
+    const Cell box_after = state.box == kNoPush ? state.player : board_.next[state.player][state.direction];
+    batch.children.push_back({{player, box_piece(state.player)},
+                              {player_piece(state.player), box_piece(box_after)},
+                              static_cast<float>(state.matching)});
+  }
+}
+
+std::string Space::plan(std::span<const State> path) {
+  std::string letters;
+  for (size_t i = 1; i < path.size(); ++i) {
+    const State& state = path[i];
+    const Cell stand = board_.next[state.player][state.direction ^ 2];
+    letters += walker_.route(layouts_.boxes(state.layout), path[i - 1].player, stand);
+    letters += (state.box == kNoPush ? kStepLetters : kPushLetters)[state.direction];
+  }
+  return letters;
+}
+
+size_t Space::bytes() const {
+  return layouts_.bytes() + board_.pushes.size() * sizeof(int32_t) + tables_->groups.bytes();
+}
+
+std::vector<Piece> Space::pieces(State state) const {
+  std::vector<Box> boxes(board_.goals.size());
+  apply_push(state, boxes);
+  std::vector<Piece> pieces{player_piece(state.player)};
+  for (const Box& box : boxes) pieces.push_back(box_piece(box.cell));
+  return pieces;
+}
+
+Space Space::from(std::span<const Piece> pieces) const {
+  std::vector<Cell> boxes;
+  for (const Piece piece : pieces.subspan(1)) boxes.push_back(cell_of(piece));
+  return {tables_, bound_, successors_, std::move(boxes), cell_of(pieces[0])};
+}
+
+}  // namespace coppice::sokoban

@@ -1,0 +1,101 @@
+// Sokoban as a search space whose cost is moves.
+//
+// A state is named by its parent's layout and the push that left it, so it takes the same few bytes on
+// any board, and generating it touches no table. Its own layout is looked up only when it is expanded.
+// Each layout remembers the least g at which the player stood ready for each push. An arrival that is
+// no sooner than an earlier walk to the same square is dominated, and a push that is no sooner than
+// before is not generated again. Both rules keep every move-optimal cost.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "domains/sokoban/board.h"
+#include "domains/sokoban/group_table.h"
+#include "domains/sokoban/layout_store.h"
+#include "domains/sokoban/matching.h"
+#include "domains/sokoban/walker.h"
+#include "search/space.h"
+
+namespace coppice::sokoban {
+
+enum class Bound { kGroups, kMatching, kNone };
+enum class Successors { kPushes, kSteps };
+
+class Space {
+ public:
+  using Cost = search::Cost;
+
+  struct State {
+    LayoutStore::Id layout;  // before the push
+    int32_t matching;        // after it
+    Cell player;
+    uint8_t box;  // which of the layout's boxes was pushed, or kNoPush
+    uint8_t direction;
+  };
+  using Child = search::Child<State>;
+
+  // The limits, counted on the clock, also bound the work on tables.
+  Space(const Level& level, Bound bound, Successors successors, const search::Limits& limits,
+        const Stopwatch& clock);
+
+  Child root();
+  bool enter(State state, Cost g);
+  void expand(Cost limit, std::vector<Child>& children);
+  void describe(std::span<const Child> children, PieceBatch& batch) const;
+  std::string plan(std::span<const State> path);
+  size_t bytes() const;
+
+  // For labelling: a state's pieces, the estimate that a network corrects, and a fresh space that starts
+  // at those pieces and shares this one's tables.
+  std::vector<Piece> pieces(State state) const;
+  static Cost base(State state) { return state.matching; }
+  Space from(std::span<const Piece> pieces) const;
+
+  const Board& board() const { return board_; }
+
+ private:
+  static constexpr uint8_t kNoPush = 255;
+
+  struct Tables {
+    Board board;
+    GrowingGroupTable groups;
+  };
+
+  Space(std::shared_ptr<Tables> tables, Bound bound, Successors successors, std::vector<Cell> boxes,
+        Cell player);
+
+  size_t apply_push(State state, std::vector<Box>& boxes) const;
+  size_t find_pushes(Cost limit);
+  size_t find_steps(Cost limit, std::vector<Child>& children);
+  bool freezes(Cell from, Cell to);
+  bool is_frozen(Cell cell, bool& off_goal);
+  Cost bound(const State& child);
+
+  std::shared_ptr<Tables> tables_;
+  const Board& board_;
+  Bound bound_;
+  Successors successors_;
+  std::vector<Cell> start_boxes_;
+  Cell start_player_;
+  Matching matching_;
+  Walker walker_;
+  LayoutStore layouts_;
+
+  // The current state.
+  State current_{};
+  Cost g_ = 0;
+  LayoutStore::Id layout_ = 0;
+  std::vector<Box> boxes_;
+  std::vector<Cell> child_cells_;   // scratch for the group table
+  std::vector<uint8_t> obstacles_;  // by cell: kFree, kBox or kWall
+
+  // The pushes being considered, and each one's direction and g.
+  std::vector<Matching::Push> pushes_;
+  std::vector<std::pair<uint8_t, Cost>> approaches_;
+  int freeze_budget_ = 0;
+};
+
+}  // namespace coppice::sokoban

@@ -1,0 +1,111 @@
+#include "nn/cpu_ops.h"
+
+#include <algorithm>
+
+#include "nn/kernels.h"
+
+namespace coppice::nn {
+
+PackedLinear CpuOps::Parameters::linear(const std::string& name, int inputs, int outputs,
+                                        double /*gain*/) const {
+  const std::vector<float>& weights = model_.find(name + ".weight", inputs, outputs).values;
+  PackedLinear layer{static_cast<size_t>(inputs),
+                     static_cast<size_t>(outputs),
+                     {},
+                     model_.find(name + ".bias", 1, outputs).values};
+  layer.weights.reserve(weights.size());
+  for (size_t column = 0; column < layer.outputs;) {
+    const size_t group = column + kGroup <= layer.outputs ? kGroup : 1;
+    for (size_t input = 0; input < layer.inputs; ++input) {
+      std::copy_n(&weights[input * layer.outputs + column], group, std::back_inserter(layer.weights));
+    }
+    column += group;
+  }
+  return layer;
+}
+
+Matrix CpuOps::matrix(size_t rows, size_t columns) {
+  // Whole groups, so that kernels may run past the last value.
+  const size_t size = (rows * columns + kGroup - 1) / kGroup * kGroup;
+  for (;; ++block_, used_ = 0) {
+    if (block_ == blocks_.size())
+      blocks_.emplace_back(std::max(size, size_t{4096} << std::min<size_t>(block_, 8)));
+    if (used_ + size <= blocks_[block_].size()) break;
+  }
+  used_ += size;
+  return {blocks_[block_].data() + used_ - size, rows, columns};
+}
+
+Matrix CpuOps::copy(std::span<const float> values, size_t columns) {
+  const Matrix x = matrix(values.size() / columns, columns);
+  std::ranges::copy(values, x.data);
+  return x;
+}
+
+void CpuOps::reset() { block_ = used_ = 0; }
+
+Matrix CpuOps::apply(const Linear& layer, Matrix x) {
+  const Matrix y = matrix(x.rows, layer.outputs);
+  kernels().linear(layer, x, y);
+  return y;
+}
+
+Matrix CpuOps::relu(Matrix x) { return map(Unary::kRelu, x); }
+Matrix CpuOps::leaky_relu(Matrix x) { return map(Unary::kLeakyRelu, x); }
+Matrix CpuOps::exp(Matrix x) { return map(Unary::kExp, x); }
+Matrix CpuOps::softplus(Matrix x) { return map(Unary::kSoftplus, x); }
+
+Matrix CpuOps::map(Unary function, Matrix x) {
+  const Matrix y = matrix(x.rows, x.columns);
+  kernels().unary(function, x, y);
+  return y;
+}
+
+Matrix CpuOps::add(Matrix a, Matrix b) {
+  const Matrix y = matrix(a.rows, a.columns);
+  std::transform(a.data, a.data + a.rows * a.columns, b.data, y.data, std::plus<>());
+  return y;
+}
+
+Matrix CpuOps::join(Matrix left, Matrix right) {
+  const Matrix y = matrix(left.rows, left.columns + right.columns);
+  for (size_t row = 0; row < y.rows; ++row) {
+    std::ranges::copy(right.row(row), std::ranges::copy(left.row(row), y.row(row).begin()).out);
+  }
+  return y;
+}
+
+Matrix CpuOps::gather(Matrix x, Index index, size_t count) {
+  const Matrix y = matrix(index.size(), x.columns);
+  for (size_t i = 0; i < index.size(); ++i) {
+    if (index[i] < 0) {
+      std::ranges::fill(y.row(i), 0.0F);
+    } else {
+      std::ranges::copy(x.row(index[i]), y.row(i).begin());
+    }
+  }
+  return {y.data, index.size() / count, count * x.columns};
+}
+
+Matrix CpuOps::gru(Matrix from_input, Matrix from_state, Matrix state) {
+  const Matrix y = matrix(state.rows, state.columns);
+  kernels().gru(from_input, from_state, state, y);
+  return y;
+}
+
+Matrix CpuOps::weighted_mean(Matrix x, Matrix weights, Index group, size_t groups) {
+  const Matrix totals = matrix(groups, 1);
+  const Matrix y = matrix(groups, x.columns);
+  std::fill_n(totals.data, groups, 0.0F);
+  std::fill_n(y.data, groups * x.columns, 0.0F);
+  for (size_t i = 0; i < group.size(); ++i) totals.data[group[i]] += weights.data[i];
+  for (size_t i = 0; i < group.size(); ++i) {
+    const float share = weights.data[i] / totals.data[group[i]];
+    const std::span<float> mean = y.row(group[i]);
+    std::ranges::transform(mean, x.row(i), mean.begin(),
+                           [=](float sum, float value) { return sum + share * value; });
+  }
+  return y;
+}
+
+}  // namespace coppice::nn

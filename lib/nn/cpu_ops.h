@@ -1,0 +1,87 @@
+// The vector back end: the operations that networks are written in, for inference on one thread.
+// torch_ops.h supplies the same list for training.
+//
+// Every row is computed by the same instructions wherever it is in a batch, so results never depend on
+// how work was grouped. Outputs come from an arena that reset() recycles, so steady use allocates nothing.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "nn/model.h"
+
+namespace coppice::nn {
+
+struct Matrix {
+  float* data = nullptr;
+  size_t rows = 0;
+  size_t columns = 0;
+
+  std::span<float> row(size_t index) const { return {data + index * columns, columns}; }
+};
+
+// y = x W + b. Columns in whole groups of 16 are kept as [group, input, 16], and the rest as [column, input].
+struct PackedLinear {
+  size_t inputs = 0;
+  size_t outputs = 0;
+  std::vector<float> weights;
+  std::vector<float> bias;
+};
+
+enum class Unary { kRelu, kLeakyRelu, kExp, kSoftplus };
+
+class CpuOps {
+ public:
+  using Tensor = Matrix;
+  using Index = std::span<const int32_t>;
+  using Linear = PackedLinear;
+
+  // Gives a network its layers from a model. The gain only matters to a back end that initialises.
+  class Parameters {
+   public:
+    explicit Parameters(const Model& model) : model_(model) {}
+    Linear linear(const std::string& name, int inputs, int outputs, double gain = 1) const;
+
+   private:
+    const Model& model_;
+  };
+
+  // Not initialised. Valid until reset().
+  Matrix matrix(size_t rows, size_t columns);
+  Matrix copy(std::span<const float> values, size_t columns);
+  void reset();
+
+  Matrix apply(const Linear& layer, Matrix x);
+  Matrix relu(Matrix x);
+  Matrix leaky_relu(Matrix x);
+  Matrix exp(Matrix x);
+  Matrix softplus(Matrix x);
+  Matrix add(Matrix a, Matrix b);
+  Matrix join(Matrix left, Matrix right);
+  static Matrix reshape(Matrix x, size_t columns) { return {x.data, x.rows * x.columns / columns, columns}; }
+
+  // Row i of the result is rows index[i * count] to index[i * count + count - 1] of x, side by side.
+  // An index of -1 gives zeros.
+  Matrix gather(Matrix x, Index index, size_t count);
+
+  // The GRU's update of `state`, from the products [reset, update, candidate] of its input and of `state`.
+  Matrix gru(Matrix from_input, Matrix from_state, Matrix state);
+
+  // For each of `groups`, the mean of the rows that `group` sends to it, by the one-column positive
+  // weights. A group without rows is zero.
+  Matrix weighted_mean(Matrix x, Matrix weights, Index group, size_t groups);
+
+ private:
+  Matrix map(Unary function, Matrix x);
+
+  std::vector<std::vector<float>> blocks_;
+  size_t block_ = 0;
+  size_t used_ = 0;
+};
+
+inline constexpr float kLeakySlope = 0.01F;
+inline constexpr float kLargestExponent = 60;  // exp() clamps its argument to plus or minus this
+
+}  // namespace coppice::nn

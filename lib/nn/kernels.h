@@ -1,0 +1,19 @@
+// The vector code behind CpuOps, for the best instruction set that this processor has.
+#pragma once
+
+#include "nn/cpu_ops.h"
+
+namespace coppice::nn {
+
+// The floats in the widest vector used. Storage for a Matrix is a whole number of such groups.
+inline constexpr size_t kGroup = Model::kWidthStep;
+
+struct Kernels {
+  void (*linear)(const PackedLinear& layer, Matrix x, Matrix y);
+  void (*unary)(Unary function, Matrix x, Matrix y);
+  void (*gru)(Matrix from_input, Matrix from_state, Matrix state, Matrix y);
+};
+
+const Kernels& kernels();
+
+}  // namespace coppice::nn

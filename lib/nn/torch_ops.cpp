@@ -1,0 +1,102 @@
+#include "nn/torch_ops.h"
+
+#include <ATen/detail/CUDAHooksInterface.h>
+
+#include <cmath>
+#include <cstdlib>
+
+#include "nn/cpu_ops.h"
+
+namespace coppice::nn {
+
+TorchOps::Linear TorchOps::Parameters::linear(const std::string& name, int inputs, int outputs, double gain) {
+  return {add(name + ".weight", inputs, outputs, gain * std::sqrt(2.0 / inputs)),
+          add(name + ".bias", 1, outputs, 0)};
+}
+
+// Drawn here, not by torch, so that a seed gives the same network on every device and version.
+at::Tensor TorchOps::Parameters::add(const std::string& name, int rows, int columns, double deviation) {
+  std::vector<float> values(static_cast<size_t>(rows) * columns);
+  if (model_.weights.empty()) {
+    for (float& value : values) value = static_cast<float>(deviation) * rng_.normal_pair().first;
+  } else {
+    values = model_.find(name, rows, columns).values;
+  }
+  names_.push_back(name);
+  return tensors_.emplace_back(TorchOps(device_).copy(values, columns).requires_grad_());
+}
+
+std::vector<Weights> TorchOps::Parameters::weights() const {
+  std::vector<Weights> all;
+  for (size_t i = 0; i < tensors_.size(); ++i) {
+    const Tensor& tensor = tensors_[i];
+    all.push_back(
+        {names_[i], static_cast<int>(tensor.size(0)), static_cast<int>(tensor.size(1)), to_floats(tensor)});
+  }
+  return all;
+}
+
+at::Tensor TorchOps::copy(std::span<const float> values, size_t columns) const {
+  const Tensor x =
+      at::empty({static_cast<int64_t>(values.size() / columns), static_cast<int64_t>(columns)}, at::kFloat);
+  std::copy(values.begin(), values.end(), x.data_ptr<float>());
+  return x.to(device_);
+}
+
+at::Tensor TorchOps::index(std::span<const int32_t> values) const {
+  const Tensor x = at::empty({static_cast<int64_t>(values.size())}, at::kLong);
+  std::copy(values.begin(), values.end(), x.data_ptr<int64_t>());
+  return x.to(device_);
+}
+
+at::Tensor TorchOps::leaky_relu(const Tensor& x) { return at::leaky_relu(x, kLeakySlope); }
+
+at::Tensor TorchOps::exp(const Tensor& x) {
+  return at::exp(at::hardtanh(x, -kLargestExponent, kLargestExponent));
+}
+
+at::Tensor TorchOps::gather(const Tensor& x, const Index& index, int64_t count) {
+  const Tensor zeros_first = at::constant_pad_nd(x, {0, 0, 1, 0});
+  return zeros_first.index_select(0, index + 1).view({-1, count * x.size(1)});
+}
+
+at::Tensor TorchOps::gru(const Tensor& from_input, const Tensor& from_state, const Tensor& state) {
+  const int64_t width = state.size(1);
+  const auto x = from_input.split_with_sizes({2 * width, width}, 1);
+  const auto h = from_state.split_with_sizes({2 * width, width}, 1);
+  const auto reset_and_update = at::sigmoid(x[0] + h[0]).split(width, 1);
+  return at::lerp(at::tanh(at::addcmul(x[1], reset_and_update[0], h[1])), state, reset_and_update[1]);
+}
+
+at::Tensor TorchOps::weighted_mean(const Tensor& x, const Tensor& weights, const Index& group,
+                                   size_t groups) {
+  const auto rows = static_cast<int64_t>(groups);
+  const Tensor totals = at::zeros({rows, 1}, x.options()).index_add(0, group, weights);
+  return at::zeros({rows, x.size(1)}, x.options())
+      .index_add(0, group, x * (weights / totals.index_select(0, group)));
+}
+
+std::vector<float> to_floats(const at::Tensor& tensor) {
+  const at::Tensor flat = tensor.detach().to(at::kCPU, at::kFloat).contiguous();
+  return {flat.data_ptr<float>(), flat.data_ptr<float>() + flat.numel()};
+}
+
+at::Device choose_device(const std::string& name) {
+  if (name == "cpu") return at::kCPU;
+  const int count =
+      at::hasCUDA() ? static_cast<int>(c10::impl::getDeviceGuardImpl(at::kCUDA)->deviceCount()) : 0;
+  if (name == "auto" && count == 0) {
+    // Schedulers list the GPUs that they gave the job here.
+    const char* given = std::getenv("CUDA_VISIBLE_DEVICES");
+    const std::string_view list = given == nullptr ? "" : given;
+    if (list.empty() || list.starts_with('-') || list == "NoDevFiles") return at::kCPU;
+  }
+  const at::Device device(name == "auto" ? "cuda" : name);
+  if (std::max<int>(device.index(), 0) < count) return device;
+  throw DataError(
+      "--device {} asks for a GPU, and this build can use {} here; rebuild with COPPICE_TORCH=cuda, "
+      "or pass --device cpu",
+      name, count);
+}
+
+}  // namespace coppice::nn

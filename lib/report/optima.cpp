@@ -1,0 +1,74 @@
+#include "report/optima.h"
+
+#include <algorithm>
+#include <boost/algorithm/string.hpp>
+
+#include "core/errors.h"
+#include "core/text.h"
+#include "core/units.h"
+#include "stream/files.h"
+
+namespace coppice::report {
+namespace {
+
+// Spreadsheets put quotes around a field that holds some.
+std::vector<std::string> fields_of(std::string_view line) {
+  std::vector<std::string> fields;
+  for (std::string& field : boost::split(fields, line, [](char c) { return c == '\t'; })) {
+    field = std::string(trim(field));
+    if (field.size() >= 2 && field.starts_with('"') && field.ends_with('"')) {
+      field = boost::replace_all_copy(field.substr(1, field.size() - 2), "\"\"", "\"");
+    }
+  }
+  return fields;
+}
+
+}  // namespace
+
+Optima::Optima(const std::string& path) {
+  stream::InputFile file(path);
+  const std::string bytes = file.read_all(size_t{256} << 20);
+  try {
+    read(decode_text(bytes));
+  } catch (const DataError& error) {
+    throw DataError("{}: {}", file.name(), error.what());
+  }
+}
+
+void Optima::read(std::string_view text) {
+  const std::vector<std::string_view> lines = split_lines(text);
+  const auto is_blank = [](std::string_view line) { return trim(line).empty(); };
+  size_t line = std::ranges::find_if_not(lines, is_blank) - lines.begin();
+  const std::vector<std::string> header =
+      fields_of(line < lines.size() ? boost::to_lower_copy(std::string(lines[line])) : "");
+  const auto column = [&](const char* name) -> size_t {
+    return std::ranges::find(header, name) - header.begin();
+  };
+  by_name_ = column("index") == header.size();
+  const size_t key = column(by_name_ ? "name" : "index");
+  const size_t cost = column("cost");
+  if (std::max(key, cost) == header.size()) {
+    throw DataError("line {}: wanted a header with 'index' or 'name', and 'cost', split by tabs", line + 1);
+  }
+  while (++line < lines.size()) {
+    if (is_blank(lines[line])) continue;
+    const std::vector<std::string> fields = fields_of(lines[line]);
+    try {
+      if (fields.size() <= std::max(key, cost)) throw UsageError("too few fields; they are split by tabs");
+      const double value = parse_number(fields[cost]);
+      const auto entry =
+          costs_.emplace(by_name_ ? fields[key] : std::to_string(parse_large_count(fields[key])), value)
+              .first;
+      if (entry->second != value) throw UsageError("'{}' already has another cost", fields[key]);
+    } catch (const UsageError& error) {
+      throw DataError("line {}: {}", line + 1, error.what());
+    }
+  }
+}
+
+std::optional<double> Optima::of(const pb::Instance& instance) const {
+  const auto found = costs_.find(by_name_ ? instance.name() : std::to_string(instance.index()));
+  return found == costs_.end() ? std::nullopt : std::optional(found->second);
+}
+
+}  // namespace coppice::report

@@ -1,0 +1,63 @@
+#include "report/rows.h"
+
+namespace coppice::report {
+namespace {
+
+Row number_or_null(bool present, double value) { return present ? plain_number(value) : Row(); }
+
+template <class Message>
+Row start_row(const Message& result) {
+  Row row;
+  row["index"] = result.instance().index();
+  row["name"] = result.instance().name();
+  row["label"] = result.label();
+  return row;
+}
+
+void add_model(Row& row, const pb::ModelUse& model) {
+  row["train_seed"] = model.train_seed();
+  row["epoch"] = model.epoch();
+  row["train_seconds"] = model.train_seconds();
+  row["seen_in_training"] = model.seen_in_training();
+}
+
+}  // namespace
+
+Row row_of(const pb::Solution& solution, bool with_trace) {
+  Row row = start_row(solution);
+  row["status"] = pb::Solution::Status_Name(solution.status());
+  row["stopped_by"] = pb::Solution::StoppedBy_Name(solution.stopped_by());
+  row["cost"] = number_or_null(solution.has_cost(), solution.cost());
+  row["lower_bound"] = number_or_null(solution.has_lower_bound(), solution.lower_bound());
+  row["plan"] = solution.plan();
+  row["expansions"] = solution.expansions();
+  row["generated"] = solution.generated();
+  row["seconds"] = solution.seconds();
+  if (with_trace) {
+    Row& trace = row["trace"] = Row::array();
+    for (const auto& point : solution.trace()) {
+      Row& added = trace.emplace_back();
+      added["expansions"] = point.expansions();
+      added["seconds"] = point.seconds();
+      added["cost"] = number_or_null(point.has_cost(), point.cost());
+      added["lower_bound"] = plain_number(point.lower_bound());
+    }
+  }
+  if (solution.has_model()) add_model(row, solution.model());
+  return row;
+}
+
+Row row_of(const pb::Episode& episode) {
+  Row row = start_row(episode);
+  row["return"] = episode.return_();
+  row["steps"] = episode.actions_size();
+  row["solved"] = episode.solved();
+  row["plan"] = episode.plan();
+  row["budget"] = episode.budget();
+  row["transitions"] = episode.transitions();
+  row["seconds"] = episode.seconds();
+  if (episode.has_model()) add_model(row, episode.model());
+  return row;
+}
+
+}  // namespace coppice::report

@@ -1,0 +1,206 @@
+// Anytime Weighted A* (Hansen and Zhou, 2007), with A* and weighted A* as special cases.
+//
+// Every open node waits in two queues: by g + w * guide, which finds plans, and by g + bound, whose
+// least key is the proven lower bound. The guide touches only the first, so it cannot break a proof.
+// A state reached again at a lower g becomes a new node, and the space turns the old one away.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <vector>
+
+#include "core/block_array.h"
+#include "search/bucket_queue.h"
+#include "search/settings.h"
+#include "search/space.h"
+
+namespace coppice::search {
+
+template <Space S>
+class BestFirst {
+ public:
+  using State = typename S::State;
+
+  struct Node {
+    State state;
+    Cost g;
+    Cost f;  // g + bound
+    NodeId parent;
+    NodeId open_link;
+    NodeId bound_link;
+    bool closed;
+  };
+
+  // The clock has been running since work on this instance began. The guide may be null.
+  BestFirst(S& space, const Settings& settings, Guide* guide, const Stopwatch& clock)
+      : space_(space),
+        settings_(settings),
+        guide_(guide),
+        clock_(clock),
+        g_scale_(static_cast<float>(kKeysPerCost / settings.weight)) {}
+
+  Result run() {
+    const Child<State> root = space_.root();
+    if (root.bound < kInfinite) add(root, kNoNode, static_cast<float>(root.bound));
+    std::optional<StoppedBy> stop;
+    while (!stop) stop = step();
+    return finish(*stop);
+  }
+
+  NodeId size() const { return nodes_.size(); }
+  const Node& node(NodeId id) const { return *nodes_.row(id); }
+
+  // The nodes of the best plan, from the root; empty without one.
+  std::vector<NodeId> plan_nodes() const {
+    std::vector<NodeId> path;
+    for (NodeId id = goal_; id != kNoNode; id = node(id).parent) path.push_back(id);
+    std::ranges::reverse(path);
+    return path;
+  }
+
+ private:
+  static constexpr float kKeysPerCost = 8;
+  static constexpr float kMaxCorrection = 1 << 16;
+  static constexpr NodeId kMaxNodes = kNoNode - (1U << 20);
+  static constexpr size_t kAnyKey = ~size_t{0};
+
+  std::optional<StoppedBy> step() {
+    const NodeId least = top<&Node::bound_link>(by_bound_, incumbent_);
+    raise_lower_bound(least == kNoNode ? incumbent_ : node(least).f);
+    if (lower_bound_ >= incumbent_) return StoppedBy::kProof;
+    if (goal_ != kNoNode && incumbent_ - lower_bound_ <= settings_.gap * incumbent_) return StoppedBy::kGap;
+
+    const bool for_bound = bound_credit_ >= 1;
+    const NodeId id = for_bound ? least : top<&Node::open_link>(open_, settings_.first ? goal_key_ : kAnyKey);
+    if (id == kNoNode) return StoppedBy::kFirst;  // nothing is ahead of the goal
+    if (const auto limit = reached_limit()) return limit;
+
+    Node& selected = *nodes_.row(id);
+    selected.closed = true;
+    if (!space_.enter(selected.state, selected.g)) return std::nullopt;
+    expand(id);
+    if (goal_ != kNoNode && !settings_.first) bound_credit_ += settings_.bound_share - (for_bound ? 1 : 0);
+    return std::nullopt;
+  }
+
+  // The first node of a queue that is neither closed nor pruned by the incumbent.
+  template <NodeId Node::*kLink>
+  NodeId top(BucketQueue& queue, size_t key_limit) {
+    for (;;) {
+      const NodeId id = queue.top(key_limit);
+      if (id == kNoNode || (!node(id).closed && node(id).f < incumbent_)) return id;
+      queue.pop(node(id).*kLink);
+    }
+  }
+
+  void expand(NodeId parent) {
+    children_.clear();
+    space_.expand(incumbent_, children_);
+    ++result_.expansions;
+    result_.generated += children_.size();
+    if (guide_ == nullptr) {
+      for (const auto& child : children_) add(child, parent, static_cast<float>(child.bound));
+    } else if (!children_.empty()) {
+      space_.describe(children_, batch_);
+      estimates_.resize(children_.size());
+      guide_->estimate(batch_, estimates_);
+      for (size_t i = 0; i < children_.size(); ++i) {
+        // The cost to go is never below the bound. fmax also turns NaN into the bound.
+        const auto bound = static_cast<float>(children_[i].bound);
+        add(children_[i], parent, std::fmin(std::fmax(estimates_[i], bound), bound + kMaxCorrection));
+      }
+    }
+  }
+
+  void add(const Child<State>& child, NodeId parent, float estimate) {
+    if (child.g + child.bound >= incumbent_) return;  // the pruning rule
+    const NodeId id = nodes_.size();
+    Node& added = *nodes_.append();
+    added = {child.state, child.g, child.g + child.bound, parent, kNoNode, kNoNode, false};
+    if (child.is_goal) {
+      goal_ = id;
+      goal_key_ = key(child.g, 0);
+      incumbent_ = child.g;
+      record_improvement();
+      return;
+    }
+    added.open_link = open_.push(key(child.g, estimate), id);
+    // A child is never cheaper than its parent promised, which keeps this queue monotone.
+    added.f = std::max(added.f, parent == kNoNode ? 0 : node(parent).f);
+    added.bound_link = by_bound_.push(added.f, id);
+  }
+
+  // g + w * estimate, divided by w so that keys stay small at any weight.
+  size_t key(Cost g, float estimate) const {
+    return static_cast<int64_t>(static_cast<float>(g) * g_scale_ + estimate * kKeysPerCost);
+  }
+
+  void raise_lower_bound(Cost value) {
+    if (value <= lower_bound_) return;
+    lower_bound_ = value;
+    if (value < kInfinite) record_improvement();
+  }
+
+  void record_improvement() {
+    auto& trace = result_.trace;
+    if (!trace.empty() && trace.back().expansions == result_.expansions) trace.pop_back();
+    trace.push_back({result_.expansions, clock_.seconds(), cost(), std::max(lower_bound_, 0)});
+  }
+
+  std::optional<StoppedBy> reached_limit() {
+    const Limits& limits = settings_.limits;
+    if (result_.expansions >= limits.expansions) return StoppedBy::kExpansions;
+    // Counting generated nodes too keeps the checks close together where expansions are slow.
+    const uint64_t work = ++selections_ + result_.generated;
+    if (work < next_check_) return std::nullopt;
+    next_check_ = work + 256;
+    throw_if_stopped();
+    if (limits.seconds != kForever && clock_.seconds() >= limits.seconds) return StoppedBy::kTime;
+    const size_t bytes = nodes_.bytes() + open_.bytes() + by_bound_.bytes() + space_.bytes();
+    if (bytes >= limits.bytes || nodes_.size() >= kMaxNodes) return StoppedBy::kMemory;
+    return std::nullopt;
+  }
+
+  std::optional<Cost> cost() const { return goal_ == kNoNode ? std::nullopt : std::optional(incumbent_); }
+
+  Result finish(StoppedBy stop) {
+    const bool proven = stop == StoppedBy::kProof;
+    result_.stopped_by = stop;
+    result_.cost = cost();
+    if (lower_bound_ < kInfinite) result_.lower_bound = lower_bound_;
+    if (goal_ == kNoNode) {
+      result_.status = proven ? Status::kUnsolvable : Status::kUnsolved;
+    } else {
+      result_.status = proven ? Status::kOptimal : Status::kSolved;
+      std::vector<State> path;
+      for (const NodeId id : plan_nodes()) path.push_back(node(id).state);
+      result_.plan = space_.plan(path);
+    }
+    return std::move(result_);
+  }
+
+  S& space_;
+  Settings settings_;
+  Guide* guide_;
+  const Stopwatch& clock_;
+  float g_scale_;
+
+  BlockArray<Node> nodes_;
+  BucketQueue open_;
+  BucketQueue by_bound_;
+  NodeId goal_ = kNoNode;
+  size_t goal_key_ = kAnyKey;
+  Cost incumbent_ = kInfinite;
+  Cost lower_bound_ = -1;
+  double bound_credit_ = 0;
+  uint64_t selections_ = 0;
+  uint64_t next_check_ = 0;
+  Result result_;
+
+  std::vector<Child<State>> children_;
+  PieceBatch batch_;
+  std::vector<float> estimates_;
+};
+
+}  // namespace coppice::search

@@ -1,0 +1,95 @@
+// Search trees labelled with what is known of the cost to go, for supervised learning.
+//
+// One A* search gives exact costs along its plan, and for every other state only a lower bound:
+// optimum - g, or the admissible bound. A guide must also know how much worse the alternatives are, so
+// some of them are solved too, and each such detour joins the tree with its own alternatives.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "core/random.h"
+#include "search/best_first.h"
+#include "search/labelled_tree.h"
+
+namespace coppice::search {
+
+template <class S>
+concept LabellingSpace = Space<S> &&
+    requires(const S space, typename S::State state, std::vector<Piece> pieces) {
+  { space.pieces(state) } -> std::same_as<std::vector<Piece>>;
+  { space.base(state) } -> std::same_as<Cost>;
+  { space.from(pieces) } -> std::same_as<S>;
+};
+
+namespace detail {
+
+// Hangs a finished search below the tree node `at`, which is that search's root: its plan, the plan's
+// siblings, and up to `extra` deeper nodes.
+template <LabellingSpace S>
+void graft(LabelledTree& tree, int32_t at, const S& space, const BestFirst<S>& search, Knowledge along_plan,
+           int extra) {
+  const std::vector<NodeId> plan = search.plan_nodes();
+  const Cost optimum = search.node(plan.back()).g;
+  const Cost g_at = tree.nodes[at].g;
+  std::vector<uint8_t> on_plan(search.size());
+  for (const NodeId id : plan) on_plan[id] = 1;
+  std::vector<int32_t> place(search.size(), -1);
+  place[0] = at;
+  tree.nodes[at].knowledge = along_plan;
+  tree.nodes[at].cost_to_go = optimum;
+
+  for (NodeId id = 1; id < search.size(); ++id) {
+    const auto& node = search.node(id);
+    if (place[node.parent] < 0 || (on_plan[node.parent] == 0 && (!node.closed || extra-- <= 0))) continue;
+    place[id] = static_cast<int32_t>(tree.nodes.size());
+    tree.nodes.push_back({place[node.parent], g_at + node.g, space.base(node.state),
+                          std::max(optimum, node.f) - node.g,
+                          on_plan[id] != 0 ? along_plan : Knowledge::kAtLeast, space.pieces(node.state)});
+  }
+}
+
+}  // namespace detail
+
+template <LabellingSpace S>
+LabelledTree label_tree(S& space, const LabelSettings& settings, const Stopwatch& clock, Rng& rng) {
+  Settings astar{.limits = settings.limits};
+  LabelledTree tree;
+  {
+    BestFirst search(space, astar, nullptr, clock);
+    tree.result = search.run();
+    if (tree.result.status != Status::kOptimal) return tree;
+    const auto root = search.node(0).state;
+    tree.nodes.push_back({-1, 0, space.base(root), 0, Knowledge::kOnPlan, space.pieces(root)});
+    detail::graft(tree, 0, space, search, Knowledge::kOnPlan, settings.extra_nodes);
+  }
+
+  // A detour may be far harder than the instance. Such a one keeps its lower bound.
+  astar.limits.expansions = std::min(astar.limits.expansions, 2 * tree.result.expansions + 2000);
+  std::vector<int32_t> unknown;
+  size_t listed = 0;
+  for (int detour = 0; detour < settings.detours; ++detour) {
+    for (; listed < tree.nodes.size(); ++listed) {
+      if (tree.nodes[listed].knowledge == Knowledge::kAtLeast)
+        unknown.push_back(static_cast<int32_t>(listed));
+    }
+    if (unknown.empty()) break;
+    std::swap(unknown[rng.below(unknown.size())], unknown.back());
+    const int32_t at = unknown.back();
+    unknown.pop_back();
+
+    S rest = space.from(tree.nodes[at].pieces);
+    BestFirst search(rest, astar, nullptr, clock);
+    const Result result = search.run();
+    if (result.status == Status::kOptimal) {
+      detail::graft(tree, at, rest, search, Knowledge::kExact, 0);
+    } else if (result.status == Status::kUnsolvable) {
+      tree.nodes[at].knowledge = Knowledge::kDeadEnd;
+    } else {
+      tree.nodes[at].cost_to_go = std::max(tree.nodes[at].cost_to_go, result.lower_bound.value_or(0));
+    }
+  }
+  return tree;
+}
+
+}  // namespace coppice::search

@@ -1,0 +1,34 @@
+// expand-trees: episodes with a tree for each step, or labelled search trees.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "stages/solve.h"
+
+namespace coppice::stages {
+
+// Episodes played side by side on one thread.
+inline constexpr size_t kEpisodesPerBatch = 12;
+inline constexpr int kLargestBudget = 100'000;
+
+struct ExpandOptions {
+  std::string planner;  // empty: the model's own, else mcts
+  Range budget = planning::PlaySettings().budget;
+  std::optional<double> exploration;  // the model's own, else the planner's usual
+  std::string act = "greedy";
+  std::optional<int> steps;
+  bool no_trees = false;
+  bool each_checkpoint = false;
+  search::LabelSettings labelling;
+  LimitOptions limits;
+  ModelOptions model;
+  std::string label;
+};
+
+void expand_trees(stream::Job& job, const ExpandOptions& options);
+
+// Throws DataError unless the network takes what the domain shows.
+void check_shape(const nn::Model& model, const Domain& domain);
+
+}  // namespace coppice::stages

@@ -1,0 +1,73 @@
+#include "stages/filter.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "core/errors.h"
+#include "stream/map_stage.h"
+#include "stream/merge.h"
+
+namespace coppice::stages {
+namespace {
+
+// The instances that a stream holds or, for a model, was trained on.
+std::unordered_set<uint64_t> instances_in(const std::string& path) {
+  std::unordered_set<uint64_t> hashes;
+  stream::Reader reader({path});
+  while (const auto record = reader.next()) {
+    if (const pb::Instance* instance = stream::instance_of(*record))
+      hashes.insert(stream::content_hash(*instance));
+    hashes.insert(record->training_set().instance_hashes().begin(),
+                  record->training_set().instance_hashes().end());
+  }
+  reader.throw_if_interrupted();
+  return hashes;
+}
+
+std::string status_of(const pb::Record& record) {
+  if (record.has_episode()) return record.episode().solved() ? "solved" : "unsolved";
+  if (record.has_solution()) return pb::Solution::Status_Name(record.solution().status());
+  if (record.has_tree()) return pb::Solution::Status_Name(record.tree().solution().status());
+  throw DataError("--status wanted solutions, episodes or labelled trees, found {}",
+                  stream::describe_kind(record.body_case()));
+}
+
+bool lists(const std::vector<std::string>& names, const std::string& name) {
+  return std::ranges::count(names, name) > 0;
+}
+
+}  // namespace
+
+void filter_records(stream::Job& job, const FilterOptions& options) {
+  if (options.merge && (options.salvage || job.options().shard.count > 1)) {
+    throw UsageError("--merge goes with neither --salvage nor --shard; run them as separate stages");
+  }
+  const auto excluded =
+      options.exclude.empty() ? std::unordered_set<uint64_t>() : instances_in(options.exclude);
+  const auto matches = [&](const pb::Record& record) {
+    const pb::Instance* instance = stream::instance_of(record);
+    return (options.types.empty() || lists(options.types, stream::kind_name(record.body_case()))) &&
+           (options.statuses.empty() || lists(options.statuses, status_of(record))) &&
+           (instance == nullptr || excluded.empty() || !excluded.contains(stream::content_hash(*instance)));
+  };
+
+  std::optional<stream::Reader> reader;
+  const stream::Source all = options.merge
+                                 ? stream::merge_shards(job)
+                                 : stream::shard_of(reader.emplace(job.options().inputs, options.salvage),
+                                                    job, [](const pb::Record& /*record*/) { return true; });
+  stream::Source chosen = all;
+  chosen.next = [&, skipped = uint64_t{0}, kept = uint64_t{0}]() mutable -> std::optional<pb::Record> {
+    while (kept != options.first) {
+      std::optional<pb::Record> record = all.next();
+      if (!record) break;
+      if (!matches(*record) || skipped++ < options.skip.value_or(0)) continue;
+      ++kept;
+      return record;
+    }
+    return std::nullopt;
+  };
+  stream::map_records(job, chosen, stream::copy_records());
+}
+
+}  // namespace coppice::stages

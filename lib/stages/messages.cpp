@@ -1,0 +1,157 @@
+#include "stages/messages.h"
+
+namespace coppice::stages {
+namespace {
+
+template <class Field, class Values>
+void assign(Field* field, const Values& values) {
+  field->Assign(values.begin(), values.end());
+}
+
+void write_tree(const planning::Tree& tree, pb::DecisionTree& message) {
+  for (const auto& node : tree.nodes) {
+    message.add_parent(node.parent);
+    message.add_action(node.action);
+    message.add_reward(node.reward);
+    message.add_terminal(node.terminal);
+  }
+  assign(message.mutable_observations(), tree.observations);
+  message.set_legal_actions(tree.legal_actions);
+}
+
+planning::Tree read_tree(const pb::DecisionTree& message, planning::Shape shape) {
+  const int size = message.parent_size();
+  bool sound = size > 0 && message.action_size() == size && message.reward_size() == size &&
+               message.terminal_size() == size &&
+               message.observations_size() == int64_t{size} * shape.observation_size;
+  planning::Tree tree{
+      {}, {message.observations().begin(), message.observations().end()}, message.legal_actions()};
+  for (int i = 0; sound && i < size; ++i) {
+    const auto& node = tree.nodes.emplace_back(
+        planning::Tree::Node{message.parent(i), message.action(i), message.reward(i), message.terminal(i)});
+    sound = i == 0 ? node.parent == -1 && node.action == -1
+                   : node.parent >= 0 && node.parent < i && node.action >= 0 && node.action < shape.actions;
+  }
+  if (!sound) throw DataError("a decision tree is malformed");
+  return tree;
+}
+
+}  // namespace
+
+// The enumerations have the same order on both sides.
+static_assert(static_cast<int>(search::Status::kUnsolvable) == pb::Solution::unsolvable);
+static_assert(static_cast<int>(search::StoppedBy::kMemory) == pb::Solution::memory_limit);
+static_assert(static_cast<int>(search::Knowledge::kDeadEnd) == pb::LabelledTree::dead_end);
+
+void write_message(const search::Result& result, pb::Solution& message) {
+  message.set_status(static_cast<pb::Solution::Status>(result.status));
+  message.set_stopped_by(static_cast<pb::Solution::StoppedBy>(result.stopped_by));
+  if (result.cost) message.set_cost(*result.cost);
+  if (result.lower_bound) message.set_lower_bound(*result.lower_bound);
+  message.set_plan(result.plan);
+  message.set_expansions(result.expansions);
+  message.set_generated(result.generated);
+  for (const search::TracePoint& point : result.trace) {
+    auto& added = *message.add_trace();
+    added.set_expansions(point.expansions);
+    added.set_seconds(point.seconds);
+    if (point.cost) added.set_cost(*point.cost);
+    added.set_lower_bound(point.lower_bound);
+  }
+}
+
+void write_message(const search::LabelledTree& tree, pb::LabelledTree& message) {
+  write_message(tree.result, *message.mutable_solution());
+  for (const auto& node : tree.nodes) {
+    message.add_parent(node.parent);
+    message.add_g(static_cast<float>(node.g));
+    message.add_base(static_cast<float>(node.base));
+    message.add_cost_to_go(static_cast<float>(node.cost_to_go));
+    message.add_knowledge(static_cast<pb::LabelledTree::Knowledge>(node.knowledge));
+    message.mutable_pieces()->Add(node.pieces.begin(), node.pieces.end());
+  }
+}
+
+void write_message(const planning::Episode& episode, pb::Episode& message) {
+  message.set_budget(episode.budget);
+  message.set_plan(episode.plan);
+  message.set_return_(episode.total_reward);
+  message.set_solved(episode.solved);
+  message.set_terminal(episode.terminal);
+  message.set_transitions(episode.transitions);
+  for (const auto& step : episode.steps) {
+    message.add_actions(step.action);
+    message.add_rewards(step.reward);
+    message.add_log_probabilities(step.log_probability);
+  }
+  for (const planning::Tree& tree : episode.trees) write_tree(tree, *message.add_trees());
+}
+
+planning::Episode read_message(const pb::Episode& message, planning::Shape shape) {
+  const int steps = message.actions_size();
+  if (!message.sampled() || message.trees_size() != steps + (message.terminal() ? 0 : 1)) {
+    throw DataError("wanted an episode from expand-trees --act sample with its trees, found {}",
+                    message.sampled() ? "one without trees" : "a greedy one");
+  }
+  if (message.rewards_size() != steps || message.log_probabilities_size() != steps) {
+    throw DataError("the episode's actions, rewards and probabilities differ in number");
+  }
+  planning::Episode episode;
+  for (int t = 0; t < steps; ++t) {
+    if (message.actions(t) >= static_cast<uint32_t>(shape.actions))
+      throw DataError("step {} has an unknown action", t + 1);
+    episode.steps.push_back(
+        {static_cast<int32_t>(message.actions(t)), message.rewards(t), message.log_probabilities(t)});
+  }
+  for (const pb::DecisionTree& tree : message.trees()) episode.trees.push_back(read_tree(tree, shape));
+  episode.total_reward = message.return_();
+  episode.terminal = message.terminal();
+  episode.budget = static_cast<int>(message.budget());
+  return episode;
+}
+
+void write_message(const training::Checkpoint& checkpoint, pb::Checkpoint& message) {
+  const nn::Model& model = checkpoint.model;
+  message.set_domain(model.domain);
+  message.set_network(model.network);
+  message.mutable_shape()->insert(model.shape.begin(), model.shape.end());
+  for (const nn::Weights& weights : model.weights) {
+    pb::Tensor& tensor = *message.add_weights();
+    tensor.set_name(weights.name);
+    tensor.set_rows(weights.rows);
+    tensor.set_columns(weights.columns);
+    assign(tensor.mutable_values(), weights.values);
+  }
+  auto& optimiser = *message.mutable_optimiser();
+  optimiser.set_steps(checkpoint.optimiser.steps);
+  assign(optimiser.mutable_first_moments(), checkpoint.optimiser.first_moments);
+  assign(optimiser.mutable_second_moments(), checkpoint.optimiser.second_moments);
+  message.set_train_seed(checkpoint.seed);
+  message.set_epoch(checkpoint.epoch);
+  message.set_train_seconds(checkpoint.seconds);
+  if (checkpoint.validation_score) message.set_validation_score(*checkpoint.validation_score);
+  message.mutable_metrics()->insert(checkpoint.metrics.begin(), checkpoint.metrics.end());
+}
+
+training::Checkpoint read_message(const pb::Checkpoint& message) {
+  const auto& optimiser = message.optimiser();
+  training::Checkpoint checkpoint{
+      {message.domain(), message.network(), {message.shape().begin(), message.shape().end()}, {}},
+      {optimiser.steps(),
+       {optimiser.first_moments().begin(), optimiser.first_moments().end()},
+       {optimiser.second_moments().begin(), optimiser.second_moments().end()}},
+      message.train_seed(),
+      static_cast<int>(message.epoch()),
+      message.train_seconds(),
+      message.has_validation_score() ? std::optional(message.validation_score()) : std::nullopt,
+      {message.metrics().begin(), message.metrics().end()}};
+  for (const pb::Tensor& tensor : message.weights()) {
+    checkpoint.model.weights.push_back({tensor.name(),
+                                        static_cast<int>(tensor.rows()),
+                                        static_cast<int>(tensor.columns()),
+                                        {tensor.values().begin(), tensor.values().end()}});
+  }
+  return checkpoint;
+}
+
+}  // namespace coppice::stages

@@ -1,0 +1,32 @@
+// Between the library's plain structs and the stream's messages.
+#pragma once
+
+#include "planning/episode.h"
+#include "search/labelled_tree.h"
+#include "search/settings.h"
+#include "stream/records.h"
+#include "training/trainer.h"
+
+namespace coppice::stages {
+
+void write_message(const search::Result& result, pb::Solution& message);
+void write_message(const search::LabelledTree& tree, pb::LabelledTree& message);
+void write_message(const planning::Episode& episode, pb::Episode& message);
+void write_message(const training::Checkpoint& checkpoint, pb::Checkpoint& message);
+
+training::Checkpoint read_message(const pb::Checkpoint& message);
+
+// What training needs of a sampled episode. Throws DataError unless its steps and trees fit the shape.
+planning::Episode read_message(const pb::Episode& message, planning::Shape shape);
+
+// Calls work(), and names the instance in any DataError that it throws.
+template <class Work>
+auto on_instance(const pb::Instance& instance, const Work& work) {
+  try {
+    return work();
+  } catch (const DataError& error) {
+    throw DataError("{}: {}", stream::describe(instance), error.what());
+  }
+}
+
+}  // namespace coppice::stages

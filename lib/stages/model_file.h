@@ -1,0 +1,62 @@
+// The checkpoints that --model and --checkpoint pick from a trainer's stream.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+#include "stream/job.h"
+#include "training/trainer.h"
+
+namespace coppice::stages {
+
+struct ModelOptions {
+  std::string path;        // empty for no model
+  std::string checkpoint;  // best, last or an epoch; empty for the tool's default
+
+  std::string_view choice(std::string_view usual) const { return checkpoint.empty() ? usual : checkpoint; }
+};
+
+class ModelFile {
+ public:
+  static constexpr std::string_view kEvery = "every";
+
+  // `choice` is best, last, an epoch or kEvery. Throws DataError if the stream holds another network.
+  // The model becomes part of the job's provenance and of what --resume compares.
+  ModelFile(const std::string& path, std::string_view choice, std::string_view network, stream::Job& job);
+
+  const std::vector<training::Checkpoint>& checkpoints() const { return checkpoints_; }
+  uint64_t weights_hash(size_t checkpoint) const { return hashes_[checkpoint]; }
+  const std::unordered_set<uint64_t>& training_set() const { return training_set_; }
+
+  // "model", or the file's name without its folder and extension, for default labels.
+  std::string short_name() const;
+
+  // Throws DataError if the model is for another domain.
+  void check_domain(const std::string& domain) const;
+  pb::ModelUse use_on(const pb::Instance& instance, size_t checkpoint) const;
+
+  // Builds a network for inference. Names this file if the weights do not fit it.
+  template <class Net, class Ops>
+  Net network(size_t checkpoint) const {
+    try {
+      const nn::Model& model = checkpoints_[checkpoint].model;
+      typename Ops::Parameters parameters(model);
+      return Net(model, parameters);
+    } catch (const DataError& error) {
+      throw DataError("{}: {}", name_, error.what());
+    }
+  }
+
+ private:
+  void consider(training::Checkpoint checkpoint, std::string_view choice);
+
+  std::string path_;
+  std::string name_;
+  std::vector<training::Checkpoint> checkpoints_;
+  std::vector<uint64_t> hashes_;
+  std::unordered_set<uint64_t> training_set_;
+};
+
+}  // namespace coppice::stages

@@ -1,0 +1,37 @@
+// The stages that search for goals: solve-awa, and expand-trees --planner astar.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "domains/domain.h"
+#include "stages/model_file.h"
+#include "stream/job.h"
+
+namespace coppice::stages {
+
+struct LimitOptions {
+  double instance_seconds = kForever;
+  std::optional<uint64_t> max_expansions;
+  std::optional<uint64_t> memory_bytes;  // for all threads together
+};
+
+struct SolveOptions {
+  static constexpr double kBoundWeight = 2;
+  static constexpr double kModelWeight = 1;
+
+  std::string algorithm = "awa";
+  std::optional<double> weight;
+  search::Settings search;
+  SpaceOptions space{"", "pushes"};
+  LimitOptions limits;
+  ModelOptions model;
+  std::string label;
+};
+
+void solve_instances(stream::Job& job, const SolveOptions& options);
+
+void label_instances(stream::Job& job, search::LabelSettings settings, const LimitOptions& limits,
+                     const std::string& label);
+
+}  // namespace coppice::stages

@@ -1,0 +1,39 @@
+// The trainers as stages: examples in, checkpoints out.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "stages/model_file.h"
+#include "training/heuristic.h"
+#include "training/ppo.h"
+
+namespace coppice::stages {
+
+struct TrainOptions {
+  int default_epochs;  // with neither limit given
+  int checkpoint_every;
+  int held_back;  // the most instances to hold back for validation
+  std::optional<int> epochs{};
+  double seconds = kForever;
+  std::string device = "auto";
+  std::string validate{};
+  ModelOptions model{};
+};
+
+struct HeuristicOptions {
+  TrainOptions train{.default_epochs = 20, .checkpoint_every = 2, .held_back = 300};
+  training::HeuristicSettings settings;
+};
+
+struct PpoOptions {
+  TrainOptions train{.default_epochs = 80, .checkpoint_every = 10, .held_back = 96};
+  training::PpoSettings settings;
+  Range budget{0, 20};
+  double exploration = planning::PlaySettings().exploration;
+};
+
+void train_heuristic(stream::Job& job, const HeuristicOptions& options);
+void train_ppo(stream::Job& job, const PpoOptions& options);
+
+}  // namespace coppice::stages

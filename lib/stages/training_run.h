@@ -1,0 +1,63 @@
+// What every trainer does around its method: the starting model, the validation split, limits,
+// checkpoints, progress and resuming.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "stages/train.h"
+
+namespace coppice::stages {
+
+class TrainingRun {
+ public:
+  using TrainerMaker = std::function<std::unique_ptr<training::Trainer>(const training::Checkpoint&,
+                                                                        const training::Hardware&)>;
+
+  // Checks the device and reads --model, before the input is waited for.
+  TrainingRun(stream::Job& job, const TrainOptions& options, std::string_view network);
+
+  const std::optional<ModelFile>& model() const { return model_; }
+  const std::string& domain() const { return domain_; }
+
+  // Visits each record of the input, and of --validate. All must be of these kinds and of one domain.
+  void read_input(std::initializer_list<stream::Kind> kinds,
+                  const std::function<void(const pb::Record&)>& visit);
+  void read_validation(stream::Kind kind, const std::function<void(const pb::Record&)>& visit);
+
+  // Moves a tenth of the items, up to the trainer's limit, to `validation` unless --validate was given.
+  // Equal instances stay on one side. Notes the rest as trained on.
+  template <class Item>
+  void split(std::vector<Item>& items, const std::vector<uint64_t>& hashes, std::vector<Item>& validation) {
+    const std::set<uint64_t> held = choose_held_back(hashes);
+    std::vector<Item> kept;
+    for (size_t i = 0; i < items.size(); ++i) {
+      (held.contains(hashes[i]) ? validation : kept).push_back(std::move(items[i]));
+      if (!held.contains(hashes[i])) note_trained_on(hashes[i]);
+    }
+    items = std::move(kept);
+  }
+  void note_trained_on(uint64_t hash) { training_set_.insert(hash); }
+
+  // Trains and writes checkpoints. `untrained` describes the network if there is no --model.
+  // `epochs` replaces the options' limit on epochs.
+  void train(nn::Model untrained, const TrainerMaker& make_trainer, std::optional<int> epochs = std::nullopt);
+
+ private:
+  void read(stream::Reader& reader, std::initializer_list<stream::Kind> kinds,
+            const std::function<void(const pb::Record&)>& visit);
+  std::set<uint64_t> choose_held_back(const std::vector<uint64_t>& hashes) const;
+  void write(const training::Checkpoint& checkpoint);
+
+  stream::Job& job_;
+  const TrainOptions& options_;
+  std::optional<ModelFile> model_;
+  std::string domain_;
+  uint64_t input_hash_ = 0;
+  std::set<uint64_t> training_set_;
+};
+
+}  // namespace coppice::stages

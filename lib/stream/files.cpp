@@ -1,0 +1,159 @@
+#include "stream/files.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <filesystem>
+#include <optional>
+#include <system_error>
+
+#include "core/errors.h"
+#include "core/stop.h"
+
+namespace coppice::stream {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+// Which regular file a path names, if any.
+std::optional<std::pair<dev_t, ino_t>> identity(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  return std::pair(status.st_dev, status.st_ino);
+}
+
+void refuse_if_input(const std::string& path, const std::string& name,
+                     const std::vector<std::string>& inputs) {
+  const auto output = identity(path);
+  for (const std::string& input : inputs) {
+    if (output && output == identity(input == "-" ? "/dev/stdin" : input)) {
+      throw UsageError("{}: the output is also an input; write to another file", name);
+    }
+  }
+}
+
+// A rename onto a link would replace the link, so write beside what it points to.
+fs::path follow_links(fs::path path) {
+  for (int hops = 0; hops < 40 && fs::is_symlink(path); ++hops)
+    path = path.parent_path() / fs::read_symlink(path);
+  return path;
+}
+
+}  // namespace
+
+InputFile::InputFile(const std::string& path)
+    : name_(path == "-" ? "standard input" : path),
+      descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+  if (descriptor_ < 0) throw DataError("{}: cannot read: {}", name_, last_error());
+}
+
+InputFile::~InputFile() { close(descriptor_); }
+
+size_t InputFile::read(std::span<char> buffer) {
+  pollfd waiting{descriptor_, POLLIN, 0};
+  while (poll(&waiting, 1, 50) <= 0) throw_if_stopped();
+  const ssize_t count = ::read(descriptor_, buffer.data(), buffer.size());
+  if (count < 0) throw DataError("{}: cannot read: {}", name_, last_error());
+  return count;
+}
+
+std::string InputFile::read_all(size_t limit_bytes) {
+  std::string bytes;
+  std::array<char, 1 << 16> buffer;
+  while (const size_t count = read(buffer)) {
+    bytes.append(buffer.data(), count);
+    if (bytes.size() > limit_bytes)
+      throw DataError("{}: longer than the limit of {} MiB", name_, limit_bytes >> 20);
+  }
+  return bytes;
+}
+
+bool InputFile::is_terminal() const { return isatty(descriptor_) != 0; }
+
+OutputFile::OutputFile(const std::string& path, const std::vector<std::string>& inputs)
+    : name_(path), path_(path) {
+  if (path.empty() || path == "-") {
+    name_ = "standard output";
+    refuse_if_input("/dev/stdout", name_, inputs);
+    descriptor_ = dup(STDOUT_FILENO);
+    check(descriptor_ >= 0);
+    return;
+  }
+  refuse_if_input(path, name_, inputs);
+  std::error_code unreadable;  // open() reports it
+  const bool names_descriptor =
+      path.starts_with("/dev/std") || path.starts_with("/dev/fd/") || path.starts_with("/proc/");
+  if (names_descriptor || (fs::exists(path, unreadable) && !fs::is_regular_file(path))) {
+    descriptor_ = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+    check(descriptor_ >= 0);
+    return;
+  }
+  if (!unreadable) path_ = follow_links(path);
+  refuse_if_input(path_ + ".partial", path_ + ".partial", inputs);
+  open_partial();
+}
+
+void OutputFile::open_partial() {
+  const std::string partial = path_ + ".partial";
+  for (;;) {
+    descriptor_ = open(partial.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    check(descriptor_ >= 0);
+    // Any other failure means a file system without locks.
+    if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      close(descriptor_);
+      throw DataError("{}: another process is writing it", partial);
+    }
+    struct stat status {};
+    check(fstat(descriptor_, &status) == 0);
+    if (!S_ISREG(status.st_mode) || identity(partial) == std::pair(status.st_dev, status.st_ino)) {
+      partial_path_ = partial;
+      keep_partial_ = status.st_size > 0;
+      return;
+    }
+    close(descriptor_);  // the last writer renamed it between the open and the lock
+  }
+}
+
+OutputFile::~OutputFile() {
+  if (!partial_path_.empty() && !keep_partial_) unlink(partial_path_.c_str());
+  close(descriptor_);
+}
+
+void OutputFile::start() {
+  if (started_ || partial_path_.empty()) return;
+  started_ = true;
+  keep_partial_ = start_bytes_ > 0;
+  check(ftruncate(descriptor_, static_cast<off_t>(start_bytes_)) == 0 || errno == EINVAL);
+}
+
+void OutputFile::write(std::string_view bytes) {
+  start();
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+    if (count < 0 && errno == EPIPE) throw ReaderGone();
+    check(count >= 0);
+    bytes.remove_prefix(count);
+  }
+}
+
+void OutputFile::commit() {
+  if (partial_path_.empty()) return;
+  start();
+  check(fsync(descriptor_) == 0 && rename(partial_path_.c_str(), path_.c_str()) == 0);
+  partial_path_.clear();
+}
+
+bool OutputFile::is_terminal() const { return isatty(descriptor_) != 0; }
+
+void OutputFile::check(bool succeeded) const {
+  if (!succeeded) throw DataError("{}: cannot write: {}", name_, last_error());
+}
+
+}  // namespace coppice::stream

@@ -1,0 +1,139 @@
+#include "stream/job.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/errors.h"
+#include "core/machine.h"
+
+namespace coppice::stream {
+namespace {
+
+const std::string& checked_output(const JobOptions& options) {
+  if (options.resume && (options.output.empty() || options.output == "-")) {
+    throw UsageError("--resume needs -o FILE, the output to continue");
+  }
+  return options.output;
+}
+
+// Whether the file holds at least a whole header. A run killed at its very start leaves less.
+bool has_header(const std::string& path) {
+  try {
+    return FileReader(path, true).next().has_value();
+  } catch (const DataError&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> all_inputs(const JobOptions& options) {
+  std::vector<std::string> paths = options.inputs;
+  paths.insert(paths.end(), options.side_inputs.begin(), options.side_inputs.end());
+  if (std::ranges::count(paths, "-") > 1) {
+    throw UsageError(
+        "two inputs are on standard input, such as both the model and the instances; name a file for one");
+  }
+  return paths;
+}
+
+Job::Job(JobOptions options)
+    : options_(std::move(options)), file_(checked_output(options_), all_inputs(options_)) {
+  if (file_.is_terminal())
+    throw UsageError("a stream is binary: give -o FILE, or pipe it to dump-stream or another tool");
+  if (options_.resume && file_.partial_path().empty())
+    throw UsageError("--resume needs -o to name a regular file");
+}
+
+void Job::add_history(const std::vector<pb::Command>& commands) {
+  history_.insert(history_.end(), commands.begin(), commands.end());
+}
+
+bool Job::begin(Shard shard, const std::function<void(const pb::Record&)>& visit_earlier) {
+  history_in_header_ = history_.size();
+  if (options_.resume && has_header(file_.partial_path())) {
+    continue_partial(shard, visit_earlier);
+    return true;
+  }
+  if (options_.resume && std::filesystem::exists(file_.path())) {
+    earlier_path_ = file_.path();
+    Reader finished({earlier_path_});
+    check_same_run(finished.first_header(), shard);
+    while (const auto record = finished.next()) visit_earlier(*record);
+    finished.throw_if_interrupted();
+    return false;
+  }
+  pb::Header header;
+  header.set_magic(std::string(kMagic));
+  header.set_format_version(kFormatVersion);
+  header.set_shard_index(shard.index);
+  header.set_shard_count(shard.count);
+  header.mutable_machine()->set_host(host_name());
+  header.mutable_machine()->set_processor(processor_name());
+  header.mutable_machine()->set_threads(options_.threads);
+  header.mutable_commands()->Add(history_.begin(), history_.end());
+  *header.add_commands() = options_.command;
+  writer_.emplace(file_, header);
+  return true;
+}
+
+void Job::continue_partial(Shard shard, const std::function<void(const pb::Record&)>& visit) {
+  earlier_path_ = file_.partial_path();
+  FileReader partial(earlier_path_, true);
+  check_same_run(partial.next().value().header(), shard);
+  const std::optional<uint64_t> header_end = partial.frame_boundary();
+  if (!header_end) refuse("it was compressed again; use filter-stream --salvage");
+  uint64_t kept_bytes = *header_end;
+  uint64_t kept_records = 0;
+  std::vector<pb::Record> frame;
+  for (auto record = partial.next(); record && !record->has_trailer() && !record->has_header();
+       record = partial.next()) {
+    frame.push_back(*std::move(record));
+    if (const auto boundary = partial.frame_boundary()) {
+      std::ranges::for_each(frame, visit);
+      kept_bytes = *boundary;
+      kept_records += frame.size();
+      frame.clear();
+    }
+  }
+  file_.continue_from(kept_bytes);
+  writer_.emplace(file_, kept_records);
+}
+
+void Job::check_same_run(const pb::Header& earlier, Shard shard) const {
+  if (earlier.commands().empty()) refuse("it does not say which command made it");
+  const std::string changed = difference(*earlier.commands().rbegin(), options_.command);
+  if (!changed.empty()) refuse("it was made with " + changed);
+  if (earlier.shard_index() != shard.index || earlier.shard_count() != shard.count) {
+    refuse(fmt::format("it is shard {}/{}", earlier.shard_index(), earlier.shard_count()));
+  }
+}
+
+void Job::complete(const std::function<void()>& work) {
+  const auto finish = [&](bool interrupted) {
+    if (!writer_) return;
+    pb::Trailer trailer;
+    trailer.set_interrupted(interrupted);
+    trailer.mutable_commands()->Add(history_.begin() + static_cast<ptrdiff_t>(history_in_header_),
+                                    history_.end());
+    writer_->finish(std::move(trailer));
+  };
+  try {
+    work();
+  } catch (const Interrupted&) {
+    try {
+      // Even a run stopped before its first input tells the next stage that this was no failure.
+      if (!writer_ && file_.partial_path().empty()) begin(options_.shard, {});
+      finish(true);
+    } catch (const ReaderGone&) {  // the same signal stopped the reader
+    }
+    throw;
+  }
+  finish(false);
+}
+
+void Job::refuse(std::string_view reason) const {
+  throw DataError("{}: cannot resume: {}; remove it to start again", earlier_path_, reason);
+}
+
+}  // namespace coppice::stream

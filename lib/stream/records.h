@@ -1,0 +1,36 @@
+// Facts about records that every stage shares.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "coppice.pb.h"
+
+namespace coppice::stream {
+
+inline constexpr std::string_view kMagic = "coppice";
+inline constexpr uint32_t kFormatVersion = 1;
+inline constexpr size_t kMaxRecordBytes = size_t{1} << 30;
+
+using Kind = pb::Record::BodyCase;
+
+// "instance", "solution" and so on: the name of the record's field.
+std::string kind_name(Kind kind);
+
+// "instances (from gen-instances or import-instances)", for messages.
+std::string describe_kind(Kind kind);
+
+// Null for a record that carries none.
+const pb::Instance* instance_of(const pb::Record& record);
+
+// An instance's identity: its domain and text, whatever its name and index.
+uint64_t content_hash(const pb::Instance& instance);
+
+// "instance 3 'name'", for messages.
+std::string describe(const pb::Instance& instance);
+
+// The first setting in which two commands differ, in words; empty if they would write the same records.
+std::string difference(const pb::Command& earlier, const pb::Command& now);
+
+}  // namespace coppice::stream

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <zstd.h>
+
+#include <condition_variable>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "stream/files.h"
+#include "stream/records.h"
+
+namespace coppice::stream {
+
+// A record with its length in front, as it stands inside a frame.
+std::string encode(const pb::Record& record);
+
+// Writes one segment. Frames hold whole records, and none waits more than a moment to be written, so
+// the next stage keeps working and a killed run loses little. Only finish() writes a trailer.
+class Writer {
+ public:
+  Writer(OutputFile& file, const pb::Header& header);
+
+  // Continues a segment whose header and first records are already in the file.
+  Writer(OutputFile& file, uint64_t records);
+
+  // Leaves the records in the partial file for --resume.
+  ~Writer();
+
+  void write(const pb::Record& record) { write_encoded(encode(record)); }
+  void write_encoded(std::string_view record);
+
+  // Writes the trailer, and commits the file unless it is marked interrupted.
+  void finish(pb::Trailer trailer);
+
+ private:
+  void flush();
+  void flush_now_and_then(const std::stop_token& stop);
+
+  OutputFile& file_;
+  std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context_{ZSTD_createCCtx(), ZSTD_freeCCtx};
+  uint64_t records_ = 0;
+  uint64_t flushed_bytes_ = 0;
+  std::string pending_;
+  std::string frame_;
+  std::exception_ptr error_;
+  std::mutex mutex_;
+  std::jthread flusher_;
+};
+
+}  // namespace coppice::stream

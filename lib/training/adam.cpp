@@ -1,0 +1,72 @@
+#include "training/adam.h"
+
+#include <ATen/Parallel.h>
+#include <torch/csrc/autograd/autograd.h>
+
+#include <cmath>
+#include <numeric>
+
+#include "nn/torch_ops.h"
+
+namespace coppice::training {
+
+Adam::Adam(std::vector<at::Tensor> parameters, const AdamState& saved, size_t offset)
+    : parameters_(std::move(parameters)), steps_(saved.steps) {
+  for (const at::Tensor& parameter : parameters_) sizes_.push_back(parameter.numel());
+  const int64_t total = std::reduce(sizes_.begin(), sizes_.end());
+  const auto restore = [&](std::span<const float> moments) {
+    if (moments.empty()) return at::zeros({total}, at::TensorOptions(parameters_[0].device()));
+    if (moments.size() < offset + total)
+      throw DataError("the checkpoint's optimiser state does not fit its weights");
+    return nn::TorchOps(parameters_[0].device()).copy(moments.subspan(offset, total), 1).view({-1});
+  };
+  first_ = restore(saved.first_moments);
+  second_ = restore(saved.second_moments);
+}
+
+at::Tensor Adam::gradient(const at::Tensor& loss) const {
+  auto parts = torch::autograd::grad({loss}, parameters_, {}, false, false, /*allow_unused=*/true);
+  for (size_t i = 0; i < parts.size(); ++i) {
+    parts[i] = (parts[i].defined() ? parts[i] : at::zeros_like(parameters_[i])).reshape({-1});
+  }
+  return at::cat(parts);
+}
+
+void Adam::step(const at::Tensor& gradient, const Step& settings) {
+  constexpr double kFirstDecay = 0.9;
+  constexpr double kSecondDecay = 0.999;
+  constexpr double kEpsilon = 1e-8;
+  const at::NoGradGuard no_grad;
+  const auto steps = static_cast<double>(++steps_);
+  const at::Tensor clipped = gradient * (settings.max_gradient_norm / (gradient.norm() + 1e-6)).clamp_max(1);
+  first_.lerp_(clipped, 1 - kFirstDecay);
+  second_.mul_(kSecondDecay).addcmul_(clipped, clipped, 1 - kSecondDecay);
+  const at::Tensor spread = (second_ / (1 - std::pow(kSecondDecay, steps))).sqrt_().add_(kEpsilon);
+  const auto changes = (first_ / spread).split_with_sizes(sizes_);
+  for (size_t i = 0; i < parameters_.size(); ++i) {
+    if (settings.weight_decay > 0) parameters_[i].mul_(1 - settings.learning_rate * settings.weight_decay);
+    parameters_[i].sub_(changes[i].view_as(parameters_[i]),
+                        settings.learning_rate / (1 - std::pow(kFirstDecay, steps)));
+  }
+}
+
+void Adam::check_finite() const {
+  if (!std::isfinite((first_.sum() + second_.sum()).item<float>())) {
+    throw DataError("the loss is no longer finite; try a lower --learning-rate");
+  }
+}
+
+void Adam::append_to(AdamState& state) const {
+  state.steps = std::max(state.steps, steps_);
+  std::ranges::copy(nn::to_floats(first_), std::back_inserter(state.first_moments));
+  std::ranges::copy(nn::to_floats(second_), std::back_inserter(state.second_moments));
+}
+
+void use_one_torch_thread() {
+  thread_local bool done = false;
+  if (!std::exchange(done, true)) at::set_num_threads(1);
+}
+
+void check_device(const std::string& device) { nn::choose_device(device); }
+
+}  // namespace coppice::training

@@ -1,0 +1,18 @@
+function(tool name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE coppice_cli ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
+                                           INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS ${name})
+endfunction()
+
+tool(gen-instances gen_instances.cpp)
+tool(import-instances import_instances.cpp)
+tool(expand-trees expand_trees.cpp)
+tool(solve-awa solve_awa.cpp)
+tool(filter-stream filter_stream.cpp)
+tool(dump-stream dump_stream.cpp coppice_report)
+tool(evaluate evaluate.cpp coppice_report)
+tool(eval evaluate.cpp coppice_report)
+tool(train-heuristic train_heuristic.cpp coppice_training_stages)
+tool(train-ppo train_ppo.cpp coppice_training_stages)

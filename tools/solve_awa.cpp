@@ -1,0 +1,39 @@
+#include "cli/shared_options.h"
+
+int main(int argc, char** argv) {
+  using namespace coppice;
+  using stages::SolveOptions;
+  cli::Tool tool(
+      "solve-awa",
+      "Solves instances by anytime search, and writes each plan with its trace and a proven lower bound.\n"
+      "A model only orders the search, so it can never make a claim false.",
+      "  import-instances levels.xsb | solve-awa | evaluate --each\n"
+      "  solve-awa --model guide.pbz --first test.pbz | evaluate\n"
+      "  solve-awa --instance-time 10s --shard 0/4 --resume -o part0.pbz test.pbz");
+  SolveOptions options;
+  tool.add_inputs("Instances");
+  cli::add_label(tool, options.label);
+  tool.section("Search");
+  tool.option("--algorithm", cli::choice(options.algorithm, {"awa", "astar", "wastar"}),
+              "Anytime Weighted A*, A* (weight 1), or weighted A* (one plan)");
+  tool.option("--weight", cli::number(options.weight, 0.1, 1e6),
+              fmt::format("Order by g + weight * estimate (default: {}, or {} with a model)",
+                          SolveOptions::kBoundWeight, SolveOptions::kModelWeight));
+  cli::add_model(tool, options.model, "A guide from train-heuristic", "best");
+  tool.option("--bound", cli::text(options.space.bound, "NAME"),
+              "The admissible heuristic; for Sokoban groups, matching or none (default: the domain's best)");
+  tool.option(
+      "--bound-share", cli::number(options.search.bound_share, 0, 1),
+      "Share of expansions after the first plan that raise the lower bound; 0 is Hansen and Zhou's AWA*");
+  tool.option("--successors", cli::choice(options.space.successors, {"pushes", "steps"}),
+              "How Sokoban branches; its cost is always moves");
+  tool.section("Stopping");
+  tool.flag("--first", options.search.first, "Stop at the first goal selected for expansion");
+  tool.option("--gap", cli::number(options.search.gap, 0, 1), "Stop once cost - lower bound <= gap * cost");
+  cli::add_search_limits(tool, options.limits);
+  tool.add_threads();
+  tool.add_mapping();
+  tool.add_seed();
+  cli::add_cpu_device(tool);
+  return tool.write_stream(argc, argv, [&](stream::Job& job) { stages::solve_instances(job, options); });
+}
