@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(Coppice VERSION 0.1.0 LANGUAGES CXX)
 
-option(COPPICE_TESTS "Build the tests" ON)
+option(COPPICE_TESTS "Build the tests" OFF)
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Torch.cmake)

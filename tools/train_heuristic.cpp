@@ -24,6 +24,8 @@ int main(int argc, char** argv) {
   tool.option("--method", cli::choice(method, {method}), "Where labels come from");
   tool.option("--loss", cli::choice(loss, {loss}),
               "Squared error, one-sided where only a lower bound is known");
+  tool.option("--overestimate-weight", cli::number(settings.overestimate_weight, 0, 1e6),
+              "How much more an overestimate counts; 1 is plain regression");
   tool.option("--updates", cli::count(settings.updates_per_epoch, 1), "Updates in an epoch");
   tool.option("--batch", cli::count(settings.batch, 1, 65536), "Trees in an update");
   tool.option("--states", cli::count(settings.states, 1, 65536), "States drawn from each of those trees");

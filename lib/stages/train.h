@@ -27,7 +27,7 @@ struct HeuristicOptions {
 };
 
 struct PpoOptions {
-  TrainOptions train{.default_epochs = 80, .checkpoint_every = 10, .held_back = 96};
+  TrainOptions train{.default_epochs = 80, .checkpoint_every = 5, .held_back = 96};
   training::PpoSettings settings;
   Range budget{0, 20};
   double exploration = planning::PlaySettings().exploration;

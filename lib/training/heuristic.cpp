@@ -1,6 +1,5 @@
 #include "training/heuristic.h"
 
-#include <cmath>
 #include <numeric>
 
 #include "core/parallel.h"
@@ -39,10 +38,10 @@ class HeuristicTrainer : public Trainer {
           run_update(Rng(seed_, epoch, update).next(), settings_.learning_rate * (1 - fraction)));
     }
     adam_.check_finite();
-    return {{"rms_error", std::sqrt(at::stack(losses).mean().item<double>())}};
+    return {{"loss", at::stack(losses).mean().item<double>()}};
   }
 
-  // Minus the root mean squared error.
+  // Minus the mean loss.
   std::optional<double> validate() override {
     if (validation_.empty()) return std::nullopt;
     std::vector<double> losses(validation_.size());
@@ -56,8 +55,7 @@ class HeuristicTrainer : public Trainer {
         batch.add_state(validation_[i], state);
       losses[i] = loss_of(batch).item<double>() / static_cast<double>(batch.targets.size());
     });
-    return -std::sqrt(std::accumulate(losses.begin(), losses.end(), 0.0) /
-                      static_cast<double>(losses.size()));
+    return -std::accumulate(losses.begin(), losses.end(), 0.0) / static_cast<double>(losses.size());
   }
 
   void save(Checkpoint& checkpoint) const override {
@@ -68,7 +66,8 @@ class HeuristicTrainer : public Trainer {
 
  private:
   at::Tensor loss_of(const BoardBatch& batch) {
-    return l2_loss(corrections(ops_, net_, batch), ops_.copy(batch.targets, 1), ops_.copy(batch.exact, 1));
+    return l2_loss(corrections(ops_, net_, batch), ops_.copy(batch.targets, 1), ops_.copy(batch.exact, 1),
+                   settings_.overestimate_weight);
   }
 
   // On the CPU a batch is cut into parts of a fixed size, so the result is the same on any number of threads.

@@ -17,8 +17,9 @@ struct HeuristicSettings {
   int updates_per_epoch = 500;
   int batch = 32;               // trees
   int states = 128;             // drawn from each tree of a batch
-  double learning_rate = 3e-3;  // falls linearly to zero
-  double weight_decay = 0.01;
+  double learning_rate = 2e-3;  // falls linearly to zero
+  double overestimate_weight = 32;
+  double weight_decay = 0.1;
   double max_gradient_norm = 1;
 };
 

@@ -18,9 +18,12 @@ inline at::Tensor corrections(nn::TorchOps& ops, const nn::IncrementalNet<nn::To
 }
 
 // The summed squared error. Where a target is only a lower bound, an estimate above it is no error.
-inline at::Tensor l2_loss(const at::Tensor& estimates, const at::Tensor& targets, const at::Tensor& exact) {
+// An underestimate costs a search some expansions, but an overestimate can hide the best plan, so it
+// is weighted more: the network learns a low expectile of the cost to go instead of its mean.
+inline at::Tensor l2_loss(const at::Tensor& estimates, const at::Tensor& targets, const at::Tensor& exact,
+                          double overestimate_weight) {
   const at::Tensor error = estimates - targets;
-  return at::where(exact > 0, error, error.clamp_max(0)).square().sum();
+  return (error.clamp_max(0).square() + overestimate_weight * exact * error.clamp_min(0).square()).sum();
 }
 
 }  // namespace coppice::training

@@ -14,6 +14,8 @@ namespace {
 
 using Lines = std::span<const std::string_view>;
 
+bool is_blank(std::string_view line) { return trim(line).empty(); }
+
 struct Block {
   size_t begin;
   size_t end;
@@ -53,7 +55,6 @@ std::optional<std::string_view> first_title_field(Lines notes) {
 // The title in the last paragraph before a board: its last "; title" or "Title:" line, or else its last
 // bare line. A paragraph that touches only the board above is that board's notes.
 std::string_view title_before(Lines notes, bool follows_board, bool fields_come_before) {
-  const auto is_blank = [](std::string_view line) { return trim(line).empty(); };
   const auto last = std::find_if_not(notes.rbegin(), notes.rend(), is_blank);
   const auto first = std::find_if(last, notes.rend(), is_blank);
   const bool trails_other_board = follows_board && first == notes.rend() && last != notes.rbegin();
@@ -81,12 +82,17 @@ std::vector<NamedInstance> read_collection(std::string_view text) {
     const size_t begin = board == 0 ? 0 : boards[board - 1].end;
     return lines.subspan(begin, (board == boards.size() ? lines.size() : boards[board].begin) - begin);
   };
-  if (boards.empty() && !std::ranges::all_of(lines, &std::string_view::empty, trim)) {
+  if (boards.empty() && !std::ranges::all_of(lines, is_blank)) {
     throw DataError("line 1: no Sokoban board was found: a board's rows have '#' for walls");
   }
   // "Title:" follows its board by convention, but some files put it first.
-  const bool fields_come_before =
+  bool fields_come_before =
       first_title_field(notes_before(0)) && !first_title_field(notes_before(boards.size()));
+  for (size_t i = 1; i < boards.size(); ++i) {
+    const Lines notes = notes_before(i);
+    const size_t touching = std::ranges::find_if(notes, is_blank) - notes.begin();
+    if (touching < notes.size() && first_title_field(notes.first(touching))) fields_come_before = false;
+  }
 
   std::vector<NamedInstance> instances;
   for (size_t i = 0; i < boards.size(); ++i) {

@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Builds Coppice and runs both pipelines at a small size. The streams stay in runs/quickstart.
+set -euo pipefail
+root=$(realpath "$(dirname "$0")/..")
+"$root/pipelines/build.sh"
+export PATH=$root/build/bin:$PATH
+mkdir -p "$root/runs/quickstart"
+cd "$root/runs/quickstart"
+
+echo "Sokoban: training a guide on small levels for 40 s, then searching larger ones"
+gen-instances sokoban --size 8-10 --boxes 2-4 -n 3000 --seed 1 | expand-trees --planner astar |
+  train-heuristic -q --time-limit 40s -o guide.pbz
+gen-instances sokoban --size 11 --boxes 5 -n 200 --seed 2 -o levels.pbz
+{
+  solve-awa --first --weight 2 --label "classical, first plan" levels.pbz
+  solve-awa --first --model guide.pbz --label "learned, first plan" levels.pbz
+  solve-awa --label "classical, to a proof" levels.pbz
+  solve-awa --model guide.pbz --label "learned, to a proof" levels.pbz
+} >solutions.pbz
+evaluate solutions.pbz
+
+echo
+echo "CartPole with noise 2: training a tree policy for 40 s"
+gen-instances cartpole --noise 2 -n 5000 --seed 1 | train-ppo -q --budget 0-20 --time-limit 40s -o policy.pbz
+gen-instances cartpole --noise 2 -n 200 --seed 2 -o poles.pbz
+{
+  expand-trees --no-trees --planner mcts --budget 20 --label "MCTS, budget 20" poles.pbz
+  for budget in 0 10 20; do
+    expand-trees --no-trees --model policy.pbz --budget $budget --label "tree policy, budget $budget" poles.pbz
+  done
+} >episodes.pbz
+evaluate episodes.pbz
+
+echo
+echo "The tools are in $root/build/bin; add it to your PATH."

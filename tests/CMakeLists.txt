@@ -1,0 +1,29 @@
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS unit_test_framework)
+
+add_library(test_main STATIC main.cpp)
+target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_main PUBLIC Boost::unit_test_framework)
+
+# One program for each folder, and one ctest test for each file, which holds the suite of its name.
+function(test_folder folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE test_main ${ARGN})
+  foreach(source ${sources})
+    get_filename_component(suite ${source} NAME_WE)
+    add_test(NAME ${folder}/${suite} COMMAND ${folder}_tests --run_test=${suite})
+  endforeach()
+endfunction()
+
+test_folder(unit coppice_report)
+test_folder(training coppice_training coppice_domains torch)
+
+# The distribution's Python, which sees the distribution's packages.
+set(COPPICE_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pytest, protobuf and zstandard")
+file(GLOB scripts CONFIGURE_DEPENDS pipeline/test_*.py)
+foreach(script ${scripts})
+  get_filename_component(name ${script} NAME_WE)
+  add_test(NAME pipeline/${name} COMMAND ${COPPICE_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${script})
+  set_tests_properties(pipeline/${name} PROPERTIES SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in" ENVIRONMENT
+    "COPPICE_BIN=${PROJECT_BINARY_DIR}/bin;PYTHONPATH=${PROJECT_SOURCE_DIR}/formats:${PROJECT_BINARY_DIR}/formats")
+endforeach()

@@ -1,0 +1,63 @@
+"""Both pipelines learn, on instances that they were not trained on."""
+
+
+def summary(sh, command):
+    return sh.rows(f"{command} | evaluate --format jsonl")[0]
+
+
+def test_a_trained_guide_needs_fewer_expansions(sh):
+    levels = "gen-instances sokoban --size 9 --boxes 3"
+    sh(f"{levels} -n 150 --seed 2 -o test.pbz")
+    train = f"{levels} -n 600 --seed 1 | expand-trees --planner astar | train-heuristic --epochs 2 --updates 400"
+    learned = summary(sh, f"{train} | solve-awa --model - --first --bound matching test.pbz")
+    classical = summary(sh, "solve-awa --algorithm astar --bound matching test.pbz")
+    assert learned["solved"] == classical["optimal"] == 150
+    assert learned["mean_expansions"] < classical["mean_expansions"] / 2
+    assert learned["mean_cost"] < classical["mean_cost"] * 1.05
+
+
+def test_ppo_learns_from_its_own_episodes(sh):
+    sh("gen-instances cartpole -n 300 --seed 1 | train-ppo --budget 0-6 --epochs 10 --checkpoint-every 5 -o m.pbz")
+    assert all(record.checkpoint.metrics["ratio_error"] < 1e-4 for record in sh.records("m.pbz")[1:])
+    sh("gen-instances cartpole -n 30 --seed 2 -o test.pbz")
+    assert summary(sh, "expand-trees --model m.pbz --budget 6 test.pbz")["mean_return"] > 150
+    assert summary(sh, "expand-trees --planner random test.pbz")["mean_return"] < 40
+    curve = sh.rows("expand-trees --model m.pbz --each-checkpoint test.pbz | evaluate --group-by epoch --format jsonl")
+    assert [(row["epoch"], row["instances"]) for row in curve] == [(5, 30), (10, 30)]
+
+
+def test_ppo_learns_one_update_at_a_time(sh):
+    sh("gen-instances cartpole -n 100 --seed 1 -o train.pbz; train-ppo --epochs 0 train.pbz -o m0.pbz")
+    play = "expand-trees --act sample --budget 0-6 train.pbz --model"
+    for i in range(6):
+        sh(f"{play} m{i}.pbz | train-ppo --model m{i}.pbz -o m{i + 1}.pbz")
+    last = sh.records("m6.pbz")[-1].checkpoint
+    assert (last.epoch, last.metrics["ratio_error"] < 1e-4) == (6, True)
+    assert summary(sh, f"{play} m6.pbz")["mean_return"] > 2 * summary(sh, f"{play} m0.pbz")["mean_return"]
+    sh.fails(f"{play} m0.pbz | train-ppo --model m6.pbz -o out", 1, "found those of another")
+    sh.fails("expand-trees --model m0.pbz poles.pbz | train-ppo --model m0.pbz -o out", 1, "--act sample")
+
+
+def test_checkpoints_are_picked_by_validation_or_by_name(sh):
+    def worse_later(record):
+        if record.HasField("checkpoint"):
+            record.checkpoint.validation_score = -abs(record.checkpoint.epoch - 2)
+
+    sh("train-heuristic --epochs 3 --updates 2 --checkpoint-every 1 trees.pbz -o three.pbz")
+    sh.rewrite("three.pbz", "m.pbz", worse_later)
+    for option, epoch in [("", 2), ("--checkpoint last", 3), ("--checkpoint 1", 1)]:
+        rows = sh.rows(f"solve-awa --model m.pbz {option} levels.pbz | evaluate --each --format jsonl")
+        assert rows[0]["epoch"] == epoch
+    sh.fails("solve-awa --model m.pbz --checkpoint 9 levels.pbz -o out", 1, "1, 2, 3")
+    sh("train-heuristic --model m.pbz --epochs 1 --updates 2 trees.pbz -o more.pbz")
+    assert sh.records("more.pbz")[-1].checkpoint.epoch == 4
+
+
+def test_sokoban_works_with_the_tree_policy(sh):
+    sh("train-ppo --epochs 1 --epoch-steps 300 --budget 3 levels.pbz -o m.pbz")
+    assert summary(sh, "expand-trees --model m.pbz --budget 3 --steps 10 levels.pbz")["instances"] == 60
+
+
+def test_a_gpu_that_cannot_be_used_is_an_error(sh):
+    sh.fails("train-ppo --device cuda:99 poles.pbz -o out", 1, "COPPICE_TORCH=cuda")
+    sh.fails("CUDA_VISIBLE_DEVICES=99 train-ppo poles.pbz -o out", 1, "COPPICE_TORCH=cuda")

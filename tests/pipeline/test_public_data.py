@@ -1,0 +1,44 @@
+"""Public levels with known optima, from the folder that COPPICE_DATA names."""
+
+import csv
+import os
+from pathlib import Path
+
+import pytest
+
+DATA = Path(os.environ.get("COPPICE_DATA", "")).resolve()
+pytestmark = pytest.mark.skipif(not os.environ.get("COPPICE_DATA"), reason="COPPICE_DATA is not set")
+
+
+def table(path):
+    with open(path) as file:
+        return list(csv.reader(file, delimiter="\t"))[1:]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "boxoban/unfiltered-test.txt",
+        "boxoban/hard-000.txt",
+        "sokoban/generated-12x12-6boxes.txt",
+        "sokoban/chrestien-10x10-3boxes.txt",
+        "sokoban/microban_155.xsb",
+    ],
+)
+def test_known_optima_are_proven(sh, name):
+    path = DATA / name
+    rows = sh.rows(f"import-instances '{path}' | solve-awa --max-expansions 2000000 | evaluate --each --format jsonl")
+    for index, cost in table(path.with_suffix(".optimal.tsv")):
+        assert (rows[int(index)]["status"], rows[int(index)]["cost"]) == ("optimal", int(cost))
+
+
+def test_files_as_people_save_them(sh):
+    cases = [row for row in table(DATA / "as-typed/expected.tsv") if row[0].endswith((".xsb", ".sok"))]
+    assert cases
+    for name, expected, *_ in cases:
+        command = f"import-instances '{DATA}/as-typed/{name}'"
+        if expected.startswith("error"):
+            sh.fails(command, 1, name, "line")
+        else:
+            rows = sh.rows(f"{command} | solve-awa | evaluate --each --format jsonl")
+            assert " ".join(str(row["cost"] or row["status"]) for row in rows) == expected

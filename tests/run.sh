@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds into build/ and runs the tests. Arguments go to ctest.
+# Tests of public levels run when COPPICE_DATA names their folder, and are skipped otherwise.
+set -euo pipefail
+root=$(dirname "$0")/..
+if [[ -n ${COPPICE_DATA:-} ]]; then COPPICE_DATA=$(realpath -e "$COPPICE_DATA"); fi
+
+"$root/pipelines/build.sh" --tests
+ctest --test-dir "$root/build" --output-on-failure --parallel "$(nproc)" "$@"

@@ -1,0 +1,84 @@
+// What every domain must do, with its default generator.
+#include <boost/test/unit_test.hpp>
+
+#include "core/errors.h"
+#include "domains/domain.h"
+
+namespace coppice {
+namespace {
+
+using planning::Planner;
+
+std::vector<std::string> instances_of(const Domain& domain) {
+  std::map<std::string, std::string> options;
+  for (const GeneratorOption& option : domain.generator_options())
+    options[option.name] = option.default_value;
+  std::vector<std::string> texts;
+  for (int i = 0; i < 6; ++i) {
+    Rng rng(1, i);
+    texts.push_back(domain.generator(options)(rng));
+  }
+  return texts;
+}
+
+std::vector<planning::Episode> play(const Domain& domain, std::span<const std::string> texts,
+                                    const planning::PlaySettings& settings) {
+  std::vector<planning::EpisodeRequest> requests;
+  for (const std::string& text : texts) requests.push_back({text, std::hash<std::string>()(text)});
+  return domain.play(requests, settings);
+}
+
+BOOST_AUTO_TEST_SUITE(conformance_test)
+
+BOOST_AUTO_TEST_CASE(generators_repeat_and_vary) {
+  for (const Domain* domain : all_domains()) {
+    const auto texts = instances_of(*domain);
+    BOOST_TEST(texts == instances_of(*domain));
+    BOOST_TEST(texts[0] != texts[1]);
+    BOOST_CHECK_THROW(domain->replay("nonsense", ""), DataError);
+    BOOST_CHECK_THROW(domain->replay(texts[0], "?"), DataError);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(episodes_replay_and_keep_their_budget) {
+  for (const Domain* domain : all_domains()) {
+    const auto texts = instances_of(*domain);
+    for (const Planner planner : {Planner::kMcts, Planner::kRandom}) {
+      const planning::PlaySettings settings{.planner = planner, .budget = {0, 30}};
+      const auto episodes = play(*domain, texts, settings);
+      for (size_t i = 0; i < texts.size(); ++i) {
+        const planning::Episode& episode = episodes[i];
+        const planning::Replay replay = domain->replay(texts[i], episode.plan);
+        BOOST_TEST(replay.total_reward == episode.total_reward);
+        BOOST_TEST((replay.terminal || replay.steps == replay.max_steps));
+        BOOST_TEST(episode.trees.size() == episode.steps.size());
+        uint64_t transitions = 0;
+        for (const planning::Tree& tree : episode.trees) {
+          BOOST_TEST(std::ssize(tree.nodes) <= episode.budget + 1);
+          transitions += tree.nodes.size() - 1;
+        }
+        BOOST_TEST(transitions == episode.transitions);
+        BOOST_TEST(play(*domain, std::span(texts).subspan(i, 1), settings)[0].plan == episode.plan);
+      }
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_time_limit_is_not_terminal_and_leaves_a_tree_to_bootstrap_from) {
+  for (const Domain* domain : all_domains()) {
+    for (const auto& episode : play(*domain, instances_of(*domain), {.sample = true, .max_steps = 3})) {
+      BOOST_TEST((!episode.terminal && episode.steps.size() == 3U && episode.trees.size() == 4U));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(expansion_ends_when_the_tree_is_exhausted) {
+  const std::vector<std::string> corridor{"#####\n#@$.#\n#####\n"};
+  const auto episodes = play(find_domain("sokoban"), corridor, {.budget = {1000, 1000}});
+  BOOST_TEST((episodes[0].plan == "R" && episodes[0].transitions == 1U && episodes[0].solved));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace coppice

@@ -1,0 +1,110 @@
+#include <boost/test/unit_test.hpp>
+
+#include "core/errors.h"
+#include "domains/sokoban/collection.h"
+#include "domains/sokoban/generator.h"
+#include "domains/sokoban/sokoban.h"
+
+namespace coppice::sokoban {
+namespace {
+
+constexpr std::string_view kRoom = " #####\n##   #\n#@$ .#\n######\n";
+
+std::string error_of(const std::string& text) {
+  try {
+    read_collection(text);
+  } catch (const DataError& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+// The names of the levels in a collection where each '%' stands for a board.
+std::string names_in(std::string_view layout) {
+  std::string text;
+  for (const char c : layout) text += c == '%' ? kRoom : std::string_view(&c, 1);
+  std::string names;
+  for (const NamedInstance& instance : read_collection(text)) names += '[' + instance.name + ']';
+  return names;
+}
+
+BOOST_AUTO_TEST_SUITE(sokoban_levels_test)
+
+BOOST_AUTO_TEST_CASE(every_spelling_gives_the_same_level) {
+  for (const char* text :
+       {"    #####  \r\n   ##   #\r\n   #@$ .#\r\n   ######", "-#####\n##___#\n#pb-.#\n######\n",
+        "-5#|2#3-#|#@$-.#|2(3#)", "\t #####\r\t##   #\r\t#@$ .#\r\t######\t\r",
+        "\xC2\xA0#####\n##   #\n#@$ .#\n######\n",
+        "##########\n\n#12\n #####\n##   #\n#@$ .#\n######\n# a note\n"}) {
+    const auto instances = read_collection(text);
+    BOOST_REQUIRE(instances.size() == 1U);
+    BOOST_TEST(instances[0].text == kRoom);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(titles_go_to_the_right_boards) {
+  BOOST_TEST(names_in("; about\n; 1\n\n%\n; 2\n'Nickname'\n\n%") == "[1][2]");
+  BOOST_TEST(names_in("First\n%\nSecond\n\n%a note\n\n%") == "[First][Second][]");
+  BOOST_TEST(names_in("Title: Set\n\n%Title: Room #1\nAuthor: A\n\nSolution\nuu3r\n\n%Title: B\n") ==
+             "[Room #1][B]");
+  BOOST_TEST(names_in("Title: A\n%\nTitle: B\nAuthor: C\n%") == "[A][B]");
+  BOOST_TEST(names_in("Title: Set\n\n%Title: A\n\n%") == "[A][]");
+}
+
+BOOST_AUTO_TEST_CASE(malformed_levels_name_the_cause) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"; x\n#####\n#@@ #\n#####", "line 2, level 'x': the level has 2 players"},
+      {"#####\n#@$ #\n#####", "boxes (1) and goals (0)"},
+      {"#####\n#@$. \n#####", "do not enclose"},
+      {"######\n#@.#$#\n######", "walled off"},
+      {"######\n#@$x.#\n######", "row 2, column 4 holds 'x'"},
+      {"######\n#@$\t.#\n######", "tab"},
+      {"5#|#@$.#|2(5#", "bracket"},
+      {"99999999999999999999#|#@$.#", "limit"},
+      {"300#|#@$.295-#|300#", "limit"},
+      {"; Zo\xEB\n#####\n#@$.#\n#####", "not UTF-8"},
+      {"only words", "no Sokoban board"}};
+  for (const auto& [text, cause] : cases)
+    BOOST_TEST(error_of(text).find(cause) != std::string::npos, error_of(text));
+}
+
+BOOST_AUTO_TEST_CASE(walled_off_pieces) {
+  BOOST_TEST(domain().solve("#######\n#@$.#*#\n#######", {}, {}, {}).cost.value() == 1);
+  BOOST_TEST((domain().solve("#######\n#@$ #.#\n#######", {}, {}, {}).status == search::Status::kUnsolvable));
+  BOOST_TEST(domain().solve("###\n#@#\n###", {}, {}, {}).cost.value() == 0);
+}
+
+BOOST_AUTO_TEST_CASE(rewards_are_gym_sokobans) {
+  const std::string text = "########\n#@$. . #\n#    $ #\n#      #\n########";
+  BOOST_TEST(domain().replay(text, "R").total_reward == 0.9, boost::test_tools::tolerance(1e-12));
+  BOOST_TEST(domain().replay(text, "RR").total_reward == -0.2, boost::test_tools::tolerance(1e-12));
+  BOOST_TEST(domain().replay(text, "RddrrrU").total_reward == 11.3, boost::test_tools::tolerance(1e-12));
+  BOOST_CHECK_THROW(domain().replay(text, "r"), DataError);
+  BOOST_CHECK_THROW(domain().replay(text, "u"), DataError);
+}
+
+BOOST_AUTO_TEST_CASE(generated_levels_are_solvable_and_not_solved) {
+  Rng rng(1);
+  for (const auto& request :
+       {std::array{5, 3, 1}, {3, 5, 1}, {5, 5, 3}, {6, 6, 5}, {7, 7, 2}, {20, 3, 6}, {8, 8, 10}}) {
+    for (int i = 0; i < 10; ++i) {
+      const Level level = Level::parse(generate(request[0], request[1], request[2], rng).text());
+      BOOST_TEST((level.width == request[0] && level.height == request[1]));
+      BOOST_TEST(std::ranges::count_if(
+                     level.squares, [](uint8_t flags) { return (flags & Level::kBox) != 0; }) == request[2]);
+      BOOST_TEST(domain().solve(level.text(), {}, {.weight = 5, .first = true}, {}).cost.value() > 0);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(impossible_requests_are_refused) {
+  BOOST_CHECK_THROW(check_request(4, 4, 1), UsageError);
+  BOOST_CHECK_THROW(check_request(6, 6, 16), UsageError);
+  BOOST_CHECK_THROW(check_request(10, 10, 0), UsageError);
+  BOOST_CHECK_THROW(check_request(256, 10, 1), UsageError);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace coppice::sokoban
