@@ -54,8 +54,9 @@ def compare(levels: Path, peer: Path, repeats: int, target: float) -> bool:
     peer_runs = [timed(peer, levels, weight) for weight in PEER_WEIGHTS]
     if any(list(map(int, run.output.split())) != optima for run in peer_runs):
         sys.exit(f"{levels}: the peer's costs are not the known optima")
-    one, two = zip(*[(pipeline(levels, 1), pipeline(levels, 2)) for _ in range(repeats)], strict=True)
-    if any(proven_costs(run.output) != optima for run in one + two):
+    runs = [pipeline(levels, threads) for _ in range(repeats) for threads in [1, 2]]
+    one, two = runs[::2], runs[1::2]
+    if any(proven_costs(run.output) != optima for run in runs):
         sys.exit(f"{levels}: not every level was proven optimal at its known cost")
 
     peer_cpu = min(run.cpu for run in peer_runs)

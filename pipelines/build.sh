@@ -9,8 +9,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source pipelines/packages.sh
 
-readonly wheel_version=2.11.0
-readonly wheel_folder=${XDG_CACHE_HOME:-$HOME/.cache}/coppice/torch-$wheel_version
+readonly wheel_folder=${XDG_CACHE_HOME:-$HOME/.cache}/coppice/torch-$torch_wheel_version
 
 packages=(g++ cmake make ninja-build pkg-config ccache libboost-dev libcli11-dev libfmt-dev libhwy-dev
   libprotobuf-dev libtbb-dev libxxhash-dev libzstd-dev nlohmann-json3-dev protobuf-compiler)
@@ -30,7 +29,7 @@ elif [[ $torch == cpu || $torch == cuda ]]; then
   install_missing "${packages[@]}" python3-venv
   if [[ ! -e $wheel_folder/installed ]]; then
     /usr/bin/python3 -m venv "$wheel_folder"
-    "$wheel_folder/bin/pip" install --quiet "torch==$wheel_version" >&2
+    "$wheel_folder/bin/pip" install --quiet "torch==$torch_wheel_version" >&2
     touch "$wheel_folder/installed"
   fi
   torch_root=$(echo "$wheel_folder"/lib/python3*/site-packages/torch)

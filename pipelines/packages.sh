@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # Installing the distribution's packages. Root is asked for only when something is missing.
 
+export torch_wheel_version=2.11.0
+
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }

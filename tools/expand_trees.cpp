@@ -20,7 +20,8 @@ int main(int argc, char** argv) {
   tool.flag("--each-checkpoint", options.each_checkpoint,
             "Play every checkpoint of the model, for learning curves");
   tool.option("--budget", cli::range(options.budget, stages::kLargestBudget),
-              "Transitions for each step; a range is drawn once an episode");
+              fmt::format("Transitions for each step; a range is drawn once an episode (default: {})",
+                          to_text(planning::PlaySettings().budget)));
   tool.option("--exploration", cli::number(options.exploration, 0, 1e6),
               fmt::format("Weight of the bonus for rarely taken actions (default: the model's own, else {})",
                           planning::PlaySettings().exploration));

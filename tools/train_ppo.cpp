@@ -23,10 +23,13 @@ int main(int argc, char** argv) {
               "The policy plus a bonus for rarely taken actions");
   tool.option("--budget", cli::range(options.budget, stages::kLargestBudget),
               "Transitions for each step; a range is drawn once an episode");
-  tool.option("--exploration", cli::number(options.exploration, 0, 1e6), "Weight of that bonus");
+  tool.option("--exploration", cli::number(options.exploration, 0, 1e6),
+              fmt::format("Weight of that bonus (default: the model's own, else {})",
+                          planning::PlaySettings().exploration));
   tool.option("--width", cli::layer_width(settings.width), "Width of every layer");
-  tool.option("--reward-scale", cli::number(settings.reward_scale, 1e-9, 1e6),
-              "Factor on the rewards that the value learns");
+  tool.option("--reward-scale", cli::number(options.reward_scale, 1e-9, 1e6),
+              fmt::format("Factor on the rewards that the value learns (default: the model's own, else {})",
+                          training::kUsualRewardScale));
   tool.section("Learning");
   tool.option("--epoch-steps", cli::count(settings.steps_per_epoch, 1), "Steps collected for an epoch");
   tool.option("--passes", cli::count(settings.passes, 1), "Passes over those steps");

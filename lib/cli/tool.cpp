@@ -33,6 +33,7 @@ Tool::Tool(const std::string& name, const std::string& description, const std::s
   app_->get_formatter()->column_width(34);
   app_->set_version_flag("--version", name + " (Coppice) " COPPICE_VERSION);
   app_->set_config("--config", "", "Read options from a file of 'name = value' lines")->type_name("FILE");
+  app_->get_config_formatter_base()->arrayDelimiter(';');  // or values would be split at spaces
   app_->allow_config_extras(CLI::config_extras_mode::error);
   app_->add_flag("-q,--quiet", job_.quiet, "Print no progress");
   app_->add_option("-o,--output", job_.output, "Write here instead of to standard output")

@@ -18,6 +18,8 @@ std::string shown(const T& value) {
   return fmt::to_string(value);
 }
 
+std::string shown(const Range& value) { return to_text(value); }
+
 template <class T>
 std::string shown(const std::optional<T>& value) {
   return value ? shown(*value) : "";
@@ -32,6 +34,17 @@ Value bounded(Target& target, std::string type, T (*parse)(std::string_view), T 
             target = value;
           },
           [&target] { return shown(target); }};
+}
+
+template <class Target>
+Value range_up_to(Target& target, int most) {
+  return {"N|LO-HI",
+          [&target, most](const std::string& word) {
+            const Range value = parse_range(word);
+            if (value.high > most) throw UsageError("{} is above the limit of {}", word, most);
+            target = value;
+          },
+          [&] { return shown(target); }};
 }
 
 void check_choice(const std::string& word, const std::vector<std::string>& choices) {
@@ -74,14 +87,8 @@ Value duration(double& seconds) {
           [&] { return seconds == kForever ? "" : fmt::format("{}s", seconds); }};
 }
 
-Value range(Range& target, int most) {
-  return {"N|LO-HI",
-          [&target, most](const std::string& word) {
-            target = parse_range(word);
-            if (target.high > most) throw UsageError("{} is above the limit of {}", word, most);
-          },
-          [&] { return to_text(target); }};
-}
+Value range(Range& target, int most) { return range_up_to(target, most); }
+Value range(std::optional<Range>& target, int most) { return range_up_to(target, most); }
 
 Value text(std::string& target, std::string type) {
   return {std::move(type),

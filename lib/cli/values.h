@@ -30,6 +30,7 @@ Value layer_width(int& target);
 Value duration(double& seconds);
 Value size(std::optional<uint64_t>& bytes);
 Value range(Range& target, int most);
+Value range(std::optional<Range>& target, int most);
 Value text(std::string& target, std::string type = "TEXT");
 Value choice(std::string& target, const std::vector<std::string>& choices);
 // Split by commas, and added to on each use. With no choices, any word is allowed.

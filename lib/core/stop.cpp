@@ -26,8 +26,12 @@ void set_run_time_limit(double seconds) { run_time_limit = seconds; }
 
 void request_stop(const char* reason) { stop_reason = reason; }
 
-void throw_if_stopped() {
+void throw_if_stop_requested() {
   if (const char* reason = stop_reason) throw Interrupted(reason);
+}
+
+void throw_if_stopped() {
+  throw_if_stop_requested();
   const double limit = run_time_limit;
   if (limit != kForever && run_clock.seconds() >= limit) throw Interrupted("stopped by --time-limit");
 }

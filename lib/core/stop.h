@@ -30,4 +30,7 @@ void request_stop(const char* reason);
 // Throws Interrupted once the run should stop.
 void throw_if_stopped();
 
+// The same without the time limit, which lets finished work wait for a slow reader.
+void throw_if_stop_requested();
+
 }  // namespace coppice

@@ -145,12 +145,16 @@ void evaluate(stream::Reader& reader, const EvaluateOptions& options, stream::Ou
   const Optima optima = options.optimal.empty() ? Optima() : Optima(options.optimal);
   Summary summary(options);
   std::vector<Row> rows;
+  size_t results = 0;
+  size_t with_optimum = 0;
   while (const auto record = reader.next()) {
     throw_if_stopped();
     reader.expect(*record, {stream::Kind::kSolution, stream::Kind::kEpisode, stream::Kind::kTree});
     const pb::Instance& instance = *stream::instance_of(*record);
     const pb::Solution& solution = record->has_tree() ? record->tree().solution() : record->solution();
     const std::optional<double> optimum = optima.of(instance);
+    ++results;
+    with_optimum += optimum && !record->has_episode() ? 1 : 0;
     try {
       record->has_episode() ? check_episode(record->episode()) : check_solution(solution, optimum);
     } catch (const DataError& error) {
@@ -164,6 +168,9 @@ void evaluate(stream::Reader& reader, const EvaluateOptions& options, stream::Ou
                                          : row_of(solution, options.format != "table"));
     // The other formats must see every row to know their columns.
     if (options.format == "jsonl") output.write(format_rows(std::exchange(rows, {}), options.format));
+  }
+  if (!options.optimal.empty() && results > 0 && with_optimum == 0) {
+    throw DataError("{}: no index or name in it matches a solution, so nothing was checked", options.optimal);
   }
   output.write(format_rows(options.each ? rows : summary.rows(), options.format));
 }

@@ -18,7 +18,7 @@ void add_model(Row& row, const pb::ModelUse& model) {
   row["train_seed"] = model.train_seed();
   row["epoch"] = model.epoch();
   row["train_seconds"] = model.train_seconds();
-  row["seen_in_training"] = model.seen_in_training();
+  row["seen_in_training"] = model.has_seen_in_training() ? Row(model.seen_in_training()) : Row();
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ class EpisodeMaker {
     settings_.planner = planner_ == "gnn"    ? planning::Planner::kGnn
                         : planner_ == "mcts" ? planning::Planner::kMcts
                                              : planning::Planner::kRandom;
-    settings_.budget = options.budget;
+    settings_.budget = options.budget.value_or(settings_.budget);
     settings_.sample = options.act == "sample";
     settings_.keep_trees = !options.no_trees;
     settings_.max_steps = options.steps.value_or(settings_.max_steps);
@@ -94,10 +94,11 @@ class EpisodeMaker {
   std::string label(size_t checkpoint) const {
     if (!options_.label.empty()) return options_.label;
     std::string label = planner_;
-    if (planner_ != "random") label += " budget=" + to_text(options_.budget);
+    if (planner_ != "random") label += " budget=" + to_text(settings_.budget);
     if (options_.exploration) label += fmt::format(" c={}", *options_.exploration);
     if (settings_.sample) label += " sample";
-    if (model_) label += " " + model_->short_name();
+    if (options_.steps) label += fmt::format(" steps={}", *options_.steps);
+    if (model_) label += " " + options_.model.label();
     if (options_.each_checkpoint) label += fmt::format(" epoch={}", model_->checkpoints()[checkpoint].epoch);
     return label;
   }
@@ -120,7 +121,7 @@ void check_shape(const nn::Model& model, const Domain& domain) {
 }
 
 void expand_trees(stream::Job& job, const ExpandOptions& options) {
-  const bool has_model = !options.model.path.empty();
+  const bool has_model = options.model.given();
   const std::string planner = !options.planner.empty() ? options.planner : has_model ? "gnn" : "mcts";
   if (has_model != (planner == "gnn")) {
     throw UsageError("--planner {} {}", planner,
@@ -129,7 +130,15 @@ void expand_trees(stream::Job& job, const ExpandOptions& options) {
   if (options.each_checkpoint && (!has_model || !options.model.checkpoint.empty())) {
     throw UsageError("--each-checkpoint needs --model, and no --checkpoint");
   }
-  if (planner == "astar") return label_instances(job, options.labelling, options.limits, options.label);
+  if (planner == "astar") {
+    if (options.budget || options.exploration || options.steps || options.no_trees ||
+        options.act != "greedy") {
+      throw UsageError(
+          "--budget, --exploration, --steps, --no-trees and --act are for episodes; --max-expansions bounds "
+          "--planner astar");
+    }
+    return label_instances(job, options.labelling, options.limits, options.label);
+  }
   if (options.limits.instance_seconds != kForever || options.limits.max_expansions ||
       options.limits.memory_bytes) {
     throw UsageError(

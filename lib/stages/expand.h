@@ -14,7 +14,7 @@ inline constexpr int kLargestBudget = 100'000;
 
 struct ExpandOptions {
   std::string planner;  // empty: the model's own, else mcts
-  Range budget = planning::PlaySettings().budget;
+  std::optional<Range> budget;
   std::optional<double> exploration;  // the model's own, else the planner's usual
   std::string act = "greedy";
   std::optional<int> steps;

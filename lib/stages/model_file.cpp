@@ -29,9 +29,20 @@ uint64_t hash_weights(const nn::Model& model) {
 
 }  // namespace
 
+bool ModelOptions::given() const {
+  if (path.empty() && !checkpoint.empty()) throw UsageError("--checkpoint needs --model");
+  return !path.empty();
+}
+
+std::string ModelOptions::label() const {
+  const bool is_pipe = path == "-" || path.starts_with("/dev/fd/");
+  const std::string name =
+      is_pipe ? "model" : valid_utf8(std::filesystem::path(path).replace_extension().string());
+  return checkpoint.empty() ? name : name + "@" + checkpoint;
+}
+
 ModelFile::ModelFile(const std::string& path, std::string_view choice, std::string_view network,
-                     stream::Job& job)
-    : path_(path) {
+                     stream::Job& job) {
   stream::Reader reader({path});
   name_ = reader.name();
   std::vector<uint32_t> epochs;
@@ -39,6 +50,7 @@ ModelFile::ModelFile(const std::string& path, std::string_view choice, std::stri
     reader.expect(*record, {stream::Kind::kCheckpoint, stream::Kind::kTrainingSet});
     const auto& hashes = record->training_set().instance_hashes();
     training_set_.insert(hashes.begin(), hashes.end());
+    lists_training_set_ = lists_training_set_ || record->has_training_set();
     if (!record->has_checkpoint()) continue;
     if (record->checkpoint().network() != network) {
       throw DataError("{}: wanted {}, found {}", name_, describe_network(network),
@@ -68,12 +80,6 @@ void ModelFile::consider(training::Checkpoint checkpoint, std::string_view choic
   checkpoints_.push_back(std::move(checkpoint));
 }
 
-std::string ModelFile::short_name() const {
-  return path_ == "-" || path_.starts_with("/dev/")
-             ? "model"
-             : valid_utf8(std::filesystem::path(path_).stem().string());
-}
-
 void ModelFile::check_domain(const std::string& domain) const {
   for (const auto& checkpoint : checkpoints_) {
     if (checkpoint.model.domain != domain) {
@@ -88,7 +94,7 @@ pb::ModelUse ModelFile::use_on(const pb::Instance& instance, size_t checkpoint) 
   use.set_train_seed(checkpoints_[checkpoint].seed);
   use.set_epoch(checkpoints_[checkpoint].epoch);
   use.set_train_seconds(checkpoints_[checkpoint].seconds);
-  use.set_seen_in_training(training_set_.contains(stream::content_hash(instance)));
+  if (lists_training_set_) use.set_seen_in_training(training_set_.contains(stream::content_hash(instance)));
   return use;
 }
 

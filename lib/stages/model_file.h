@@ -15,6 +15,10 @@ struct ModelOptions {
   std::string path;        // empty for no model
   std::string checkpoint;  // best, last or an epoch; empty for the tool's default
 
+  // Whether there is a model. Throws UsageError for --checkpoint without one.
+  bool given() const;
+  // For default labels: the path without its extension, and the checkpoint if one was named.
+  std::string label() const;
   std::string_view choice(std::string_view usual) const { return checkpoint.empty() ? usual : checkpoint; }
 };
 
@@ -29,9 +33,6 @@ class ModelFile {
   const std::vector<training::Checkpoint>& checkpoints() const { return checkpoints_; }
   uint64_t weights_hash(size_t checkpoint) const { return hashes_[checkpoint]; }
   const std::unordered_set<uint64_t>& training_set() const { return training_set_; }
-
-  // "model", or the file's name without its folder and extension, for default labels.
-  std::string short_name() const;
 
   // Throws DataError if the model is for another domain.
   void check_domain(const std::string& domain) const;
@@ -52,11 +53,11 @@ class ModelFile {
  private:
   void consider(training::Checkpoint checkpoint, std::string_view choice);
 
-  std::string path_;
   std::string name_;
   std::vector<training::Checkpoint> checkpoints_;
   std::vector<uint64_t> hashes_;
   std::unordered_set<uint64_t> training_set_;
+  bool lists_training_set_ = false;
 };
 
 }  // namespace coppice::stages

@@ -17,7 +17,7 @@ search::Limits search_limits(const LimitOptions& options, int threads) {
 
 search::Settings search_settings(const SolveOptions& options, int threads) {
   search::Settings settings = options.search;
-  const bool guided = !options.model.path.empty();
+  const bool guided = options.model.given();
   settings.weight = options.weight.value_or(guided ? SolveOptions::kModelWeight : SolveOptions::kBoundWeight);
   if (options.algorithm == "astar") {
     if (options.weight.value_or(1) != 1)
@@ -30,8 +30,7 @@ search::Settings search_settings(const SolveOptions& options, int threads) {
 }
 
 // Names what usually differs between runs, so that evaluate keeps them apart.
-std::string default_label(const SolveOptions& options, const search::Settings& settings,
-                          const ModelFile* model) {
+std::string default_label(const SolveOptions& options, const search::Settings& settings) {
   std::string label = options.algorithm;
   if (options.algorithm != "astar") label += fmt::format(" w={}", settings.weight);
   if (options.search.first) label += " first";
@@ -42,7 +41,7 @@ std::string default_label(const SolveOptions& options, const search::Settings& s
   if (options.space.successors == "steps") label += " steps";
   if (settings.limits.seconds != kForever) label += fmt::format(" {}s", settings.limits.seconds);
   if (options.limits.max_expansions) label += fmt::format(" max={}", settings.limits.expansions);
-  return model != nullptr ? label + " " + model->short_name() : label;
+  return options.model.given() ? label + " " + options.model.label() : label;
 }
 
 }  // namespace
@@ -52,15 +51,14 @@ void solve_instances(stream::Job& job, const SolveOptions& options) {
   std::optional<ModelFile> model;
   std::optional<nn::IncrementalNet<nn::CpuOps>> net;
   GuideMaker make_guide;
-  if (!options.model.path.empty()) {
+  if (options.model.given()) {
     model.emplace(options.model.path, options.model.choice("best"), nn::kIncrementalNetwork, job);
     net = model->network<nn::IncrementalNet<nn::CpuOps>, nn::CpuOps>(0);
     make_guide = [&](const BoardFeatures& features) {
       return std::make_unique<nn::IncrementalGuide>(*net, features);
     };
   }
-  const std::string label =
-      options.label.empty() ? default_label(options, settings, model ? &*model : nullptr) : options.label;
+  const std::string label = options.label.empty() ? default_label(options, settings) : options.label;
 
   map_each_instance(job, [&](const Domain& domain, const pb::Instance& instance, pb::Record& output) {
     const Stopwatch clock;

@@ -30,7 +30,9 @@ struct PpoOptions {
   TrainOptions train{.default_epochs = 80, .checkpoint_every = 5, .held_back = 96};
   training::PpoSettings settings;
   Range budget{0, 20};
-  double exploration = planning::PlaySettings().exploration;
+  // Kept in the model. These replace the values of one that training goes on from.
+  std::optional<double> exploration;
+  std::optional<double> reward_scale;
 };
 
 void train_heuristic(stream::Job& job, const HeuristicOptions& options);

@@ -128,13 +128,14 @@ void train_ppo(stream::Job& job, const PpoOptions& options) {
       },
       [&](const nn::Model& model) { return collector.validate(model, validation); }};
 
-  nn::Model untrained = training::tree_policy_model(domain.name(), domain.episode_shape(), options.settings);
-  untrained.shape["exploration"] = options.exploration;
-  const auto make_trainer = [&](const training::Checkpoint& start, const training::Hardware& hardware) {
+  const auto make_trainer = [&](training::Checkpoint start, const training::Hardware& hardware) {
+    if (options.exploration) start.model.shape["exploration"] = *options.exploration;
+    if (options.reward_scale) start.model.shape["reward_scale"] = *options.reward_scale;
     check_shape(start.model, domain);
     return training::make_ppo_trainer(start, options.settings, experience, hardware);
   };
-  run.train(std::move(untrained), make_trainer, one_update ? std::optional(1) : std::nullopt);
+  run.train(training::tree_policy_model(domain.name(), domain.episode_shape(), options.settings),
+            make_trainer, one_update ? std::optional(1) : std::nullopt);
 }
 
 }  // namespace coppice::stages

@@ -29,7 +29,7 @@ std::string summary(const training::Checkpoint& checkpoint) {
 TrainingRun::TrainingRun(stream::Job& job, const TrainOptions& options, std::string_view network)
     : job_(job), options_(options) {
   training::check_device(options.device);
-  if (options.model.path.empty()) return;
+  if (!options.model.given()) return;
   model_.emplace(options.model.path, options.model.choice("last"), network, job);
   training_set_.insert(model_->training_set().begin(), model_->training_set().end());
 }
@@ -94,11 +94,11 @@ void TrainingRun::train(nn::Model untrained, const TrainerMaker& make_trainer, s
 
   job_.add_setting(fmt::format("input {:016x}", input_hash_));
   bool listed = false;
-  bool written = false;  // whether `current` is in the output
+  bool resumed = false;
   const bool unfinished = job_.begin({}, [&](const pb::Record& record) {
     listed = true;
-    written = record.has_checkpoint();
-    if (written) current = read_message(record.checkpoint());
+    resumed = record.has_checkpoint();
+    if (resumed) current = read_message(record.checkpoint());
   });
   if (!unfinished) return;
   if (!listed) {
@@ -113,28 +113,29 @@ void TrainingRun::train(nn::Model untrained, const TrainerMaker& make_trainer, s
   training::Schedule schedule(epochs ? *epochs : usual_epochs, options_.seconds, current.epoch - first_epoch,
                               current.seconds - first_seconds);
   Progress progress(job_.options().command.tool(), job_.options().quiet);
-  const auto validate_and_write = [&] {
-    current.validation_score = trainer->validate();
+  bool unwritten = false;
+  // `current` moves on only once a checkpoint is complete, so one that is due its score never lacks it.
+  const auto advance = [&](int epoch, training::Metrics metrics) {
+    const bool due = epoch % options_.checkpoint_every == 0 || schedule.finished();
+    current.validation_score = due ? trainer->validate() : std::nullopt;
+    trainer->save(current);
+    current.epoch = epoch;
+    current.metrics = std::move(metrics);
     current.seconds = first_seconds + schedule.seconds_done();
-    write(current);
-    written = true;
+    if (due) write(current);
+    unwritten = !due;
   };
-  trainer->save(current);
   try {
+    if (schedule.finished() && !resumed) advance(current.epoch, current.metrics);
     while (!schedule.finished()) {
-      current.metrics = trainer->run_epoch(current.epoch + 1, schedule);
+      training::Metrics metrics = trainer->run_epoch(current.epoch + 1, schedule);
       schedule.count_epoch();
-      trainer->save(current);
-      ++current.epoch;
-      current.seconds = first_seconds + schedule.seconds_done();
-      current.validation_score.reset();
-      written = false;
-      if (current.epoch % options_.checkpoint_every == 0) validate_and_write();
+      advance(current.epoch + 1, std::move(metrics));
       if (progress.due()) progress.show(summary(current), schedule.fraction(0));
     }
-    if (!written) validate_and_write();
+    if (unwritten) advance(current.epoch, current.metrics);  // time ran out just after an epoch
   } catch (const Interrupted&) {
-    if (!written) write(current);  // the last whole epoch
+    if (unwritten) write(current);  // the last whole epoch
     throw;
   }
   progress.log(fmt::format("{}, {:.1f} s", summary(current), current.seconds));

@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <filesystem>
 #include <optional>
 #include <system_error>
@@ -127,8 +128,10 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::start() {
-  if (started_ || partial_path_.empty()) return;
-  started_ = true;
+  if (std::exchange(started_, true)) return;
+  struct stat status {};
+  is_pipe_ = fstat(descriptor_, &status) == 0 && S_ISFIFO(status.st_mode);
+  if (partial_path_.empty()) return;
   keep_partial_ = start_bytes_ > 0;
   check(ftruncate(descriptor_, static_cast<off_t>(start_bytes_)) == 0 || errno == EINVAL);
 }
@@ -136,7 +139,13 @@ void OutputFile::start() {
 void OutputFile::write(std::string_view bytes) {
   start();
   while (!bytes.empty()) {
-    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+    // A pipe that polls as ready takes PIPE_BUF bytes without blocking, so a stalled reader hides no signal.
+    pollfd waiting{descriptor_, POLLOUT, 0};
+    for (int ready = 0; is_pipe_ && (ready = poll(&waiting, 1, 500)) <= 0;) {
+      if (ready == 0) throw_if_stop_requested();
+    }
+    const ssize_t count = ::write(descriptor_, bytes.data(),
+                                  is_pipe_ ? std::min<size_t>(bytes.size(), PIPE_BUF) : bytes.size());
     if (count < 0 && errno == EPIPE) throw ReaderGone();
     check(count >= 0);
     bytes.remove_prefix(count);

@@ -63,6 +63,7 @@ class OutputFile {
   int descriptor_ = -1;
   uint64_t start_bytes_ = 0;
   bool started_ = false;
+  bool is_pipe_ = false;
   bool keep_partial_ = false;
 };
 

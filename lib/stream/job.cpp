@@ -16,12 +16,13 @@ const std::string& checked_output(const JobOptions& options) {
   return options.output;
 }
 
-// Whether the file holds at least a whole header. A run killed at its very start leaves less.
-bool has_header(const std::string& path) {
+// A run killed at its very start leaves less than a header. Anything longer is not to be overwritten.
+bool holds_work(const std::string& path) {
+  constexpr size_t kUsualHeaderBytes = 4096;
   try {
     return FileReader(path, true).next().has_value();
   } catch (const DataError&) {
-    return false;
+    return std::filesystem::file_size(path) > kUsualHeaderBytes;
   }
 }
 
@@ -49,20 +50,7 @@ void Job::add_history(const std::vector<pb::Command>& commands) {
   history_.insert(history_.end(), commands.begin(), commands.end());
 }
 
-bool Job::begin(Shard shard, const std::function<void(const pb::Record&)>& visit_earlier) {
-  history_in_header_ = history_.size();
-  if (options_.resume && has_header(file_.partial_path())) {
-    continue_partial(shard, visit_earlier);
-    return true;
-  }
-  if (options_.resume && std::filesystem::exists(file_.path())) {
-    earlier_path_ = file_.path();
-    Reader finished({earlier_path_});
-    check_same_run(finished.first_header(), shard);
-    while (const auto record = finished.next()) visit_earlier(*record);
-    finished.throw_if_interrupted();
-    return false;
-  }
+pb::Header Job::make_header(Shard shard) const {
   pb::Header header;
   header.set_magic(std::string(kMagic));
   header.set_format_version(kFormatVersion);
@@ -73,14 +61,32 @@ bool Job::begin(Shard shard, const std::function<void(const pb::Record&)>& visit
   header.mutable_machine()->set_threads(options_.threads);
   header.mutable_commands()->Add(history_.begin(), history_.end());
   *header.add_commands() = options_.command;
+  return header;
+}
+
+bool Job::begin(Shard shard, const std::function<void(const pb::Record&)>& visit_earlier) {
+  history_in_header_ = history_.size();
+  const pb::Header header = make_header(shard);
+  if (options_.resume && holds_work(file_.partial_path())) {
+    continue_partial(header, visit_earlier);
+    return true;
+  }
+  if (options_.resume && std::filesystem::exists(file_.path())) {
+    earlier_path_ = file_.path();
+    Reader finished({earlier_path_});
+    check_same_run(finished.first_header(), header);
+    while (const auto record = finished.next()) visit_earlier(*record);
+    finished.throw_if_interrupted();
+    return false;
+  }
   writer_.emplace(file_, header);
   return true;
 }
 
-void Job::continue_partial(Shard shard, const std::function<void(const pb::Record&)>& visit) {
+void Job::continue_partial(const pb::Header& header, const std::function<void(const pb::Record&)>& visit) {
   earlier_path_ = file_.partial_path();
   FileReader partial(earlier_path_, true);
-  check_same_run(partial.next().value().header(), shard);
+  check_same_run(partial.next().value().header(), header);
   const std::optional<uint64_t> header_end = partial.frame_boundary();
   if (!header_end) refuse("it was compressed again; use filter-stream --salvage");
   uint64_t kept_bytes = *header_end;
@@ -100,11 +106,10 @@ void Job::continue_partial(Shard shard, const std::function<void(const pb::Recor
   writer_.emplace(file_, kept_records);
 }
 
-void Job::check_same_run(const pb::Header& earlier, Shard shard) const {
-  if (earlier.commands().empty()) refuse("it does not say which command made it");
-  const std::string changed = difference(*earlier.commands().rbegin(), options_.command);
-  if (!changed.empty()) refuse("it was made with " + changed);
-  if (earlier.shard_index() != shard.index || earlier.shard_count() != shard.count) {
+void Job::check_same_run(const pb::Header& earlier, const pb::Header& now) const {
+  const std::string changed = difference(earlier.commands(), now.commands());
+  if (!changed.empty()) refuse("it was made from other input or options: " + changed);
+  if (earlier.shard_index() != now.shard_index() || earlier.shard_count() != now.shard_count()) {
     refuse(fmt::format("it is shard {}/{}", earlier.shard_index(), earlier.shard_count()));
   }
 }

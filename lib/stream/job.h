@@ -51,8 +51,9 @@ class Job {
   [[noreturn]] void refuse(std::string_view reason) const;
 
  private:
-  void check_same_run(const pb::Header& earlier, Shard shard) const;
-  void continue_partial(Shard shard, const std::function<void(const pb::Record&)>& visit);
+  pb::Header make_header(Shard shard) const;
+  void check_same_run(const pb::Header& earlier, const pb::Header& now) const;
+  void continue_partial(const pb::Header& header, const std::function<void(const pb::Record&)>& visit);
 
   JobOptions options_;
   OutputFile file_;

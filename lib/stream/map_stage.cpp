@@ -28,16 +28,14 @@ Source shard_of(Reader& reader, Job& job, std::function<bool(const pb::Record&)>
   job.add_history(reader.commands());
   // One shard as the input stays a shard of the same whole, so its outputs can be merged later.
   const pb::Header& header = reader.first_header();
-  const bool inherits = reader.files() == 1 && header.shard_count() > 1;
-  const Shard outer = inherits ? Shard{header.shard_index(), header.shard_count()} : Shard{};
-  const Shard inner = job.options().shard;
-  auto next = [&reader, &job, accept = std::move(accept), inherits, inner, count = uint64_t{0},
-               after = uint64_t{0},
+  const Shard own = job.options().shard;
+  const bool inherits = own.count == 1 && reader.files() == 1 && header.shard_count() > 1;
+  auto next = [&reader, &job, accept = std::move(accept), inherits, own, after = uint64_t{0},
                commands = reader.commands().size()]() mutable -> std::optional<pb::Record> {
     while (auto record = reader.next()) {
       const uint64_t position = inherits && reader.in_first_segment() ? record->position() : after;
       after = position + 1;
-      if (!inner.holds(count++) || !accept(*record)) continue;
+      if (!own.holds(position) || !accept(*record)) continue;
       record->set_position(position);
       return record;
     }
@@ -46,8 +44,7 @@ Source shard_of(Reader& reader, Job& job, std::function<bool(const pb::Record&)>
     reader.throw_if_interrupted();
     return std::nullopt;
   };
-  return {
-      std::move(next), {outer.index + outer.count * inner.index, outer.count * inner.count}, std::nullopt};
+  return {std::move(next), inherits ? Shard{header.shard_index(), header.shard_count()} : own, std::nullopt};
 }
 
 void map_records(Job& job, const Source& source, const Mapping& mapping) {

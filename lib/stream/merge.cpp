@@ -69,7 +69,7 @@ class Merger {
         throw DataError("{}: cannot merge: it is one of {} shards, and {} is one of {}", name, count,
                         other.name, count_);
       }
-      check_same_commands(other, header, name);
+      check_same_commands(header.commands(), other.header.commands(), name);
     }
     count_ = count;
     const auto [part, is_new] = parts_.try_emplace(header.shard_index(), Part{header, name, {}, nullptr});
@@ -80,14 +80,10 @@ class Merger {
     return part->second;
   }
 
-  static void check_same_commands(const Part& other, const pb::Header& header, const std::string& name) {
-    auto theirs = other.header.commands().rbegin();
-    auto ours = header.commands().rbegin();
-    for (; theirs != other.header.commands().rend() && ours != header.commands().rend(); ++theirs, ++ours) {
-      const std::string changed = difference(*ours, *theirs);
-      if (!changed.empty())
-        throw DataError("{}: cannot merge: it was made with {} as in {}", name, changed, other.name);
-    }
+  static void check_same_commands(const Commands& these, const Commands& others, const std::string& name) {
+    const std::string changed = difference(these, others);
+    if (!changed.empty())
+      throw DataError("{}: cannot merge: unlike the other shards, it was made with {}", name, changed);
   }
 
   // Reads one more record into the part. A header starts another part, which is returned.
@@ -99,7 +95,14 @@ class Merger {
       throw Interrupted(fmt::format("{}: shard {} stopped with work left; resume it first", file.name(),
                                     part.header.shard_index()));
     }
-    if (!record->has_trailer()) part.held.push_back(*std::move(record));
+    if (record->has_trailer()) {
+      if (!first_trailer_) first_trailer_ = record->trailer();
+      check_same_commands(record->trailer().commands(), first_trailer_->commands(), file.name());
+    } else if (Shard{part.header.shard_index(), count_}.holds(record->position())) {
+      part.held.push_back(*std::move(record));
+    } else {
+      throw DataError("{}: cannot merge: it was made from several shards joined together", file.place());
+    }
     return &part;
   }
 
@@ -119,6 +122,7 @@ class Merger {
   using Key = std::pair<uint64_t, uint64_t>;  // position, shard
   std::map<uint64_t, Part> parts_;
   uint64_t count_ = 0;
+  std::optional<pb::Trailer> first_trailer_;
   std::priority_queue<Key, std::vector<Key>, std::greater<>> order_;
 };
 

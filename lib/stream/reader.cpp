@@ -124,7 +124,7 @@ void Reader::throw_if_interrupted() const {
   if (interrupted_) throw Interrupted("the stage upstream stopped with work left");
 }
 
-void Reader::note_commands(const google::protobuf::RepeatedPtrField<pb::Command>& commands) {
+void Reader::note_commands(const Commands& commands) {
   for (const pb::Command& command : commands) {
     if (known_commands_.insert(command.SerializeAsString()).second) commands_.push_back(command);
   }

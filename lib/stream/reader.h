@@ -65,7 +65,7 @@ class Reader {
   const std::vector<pb::Command>& commands() const { return commands_; }
 
  private:
-  void note_commands(const google::protobuf::RepeatedPtrField<pb::Command>& commands);
+  void note_commands(const Commands& commands);
 
   std::vector<std::string> paths_;
   bool salvage_;

@@ -48,13 +48,17 @@ std::string describe(const pb::Instance& instance) {
   return fmt::format("instance {} '{}'", instance.index(), instance.name());
 }
 
-std::string difference(const pb::Command& earlier, const pb::Command& now) {
-  if (earlier.tool() != now.tool()) return fmt::format("{}, not {}", earlier.tool(), now.tool());
-  const auto [was, is] = std::ranges::mismatch(earlier.settings(), now.settings());
-  const bool was_more = was != earlier.settings().end();
-  const bool is_more = is != now.settings().end();
-  if (!was_more && !is_more) return "";
-  return fmt::format("{}, not {}", was_more ? *was : "fewer options", is_more ? *is : "fewer options");
+std::string difference(const Commands& earlier, const Commands& now) {
+  for (int back = 1; back <= std::min(earlier.size(), now.size()); ++back) {
+    const pb::Command& one = earlier[earlier.size() - back];
+    const pb::Command& other = now[now.size() - back];
+    if (one.tool() != other.tool()) return fmt::format("{}, not {}", one.tool(), other.tool());
+    const auto [was, is] = std::ranges::mismatch(one.settings(), other.settings());
+    const std::string old_setting = was == one.settings().end() ? "without it" : *was;
+    const std::string new_setting = is == other.settings().end() ? "without it" : *is;
+    if (old_setting != new_setting) return fmt::format("{} {}, not {}", one.tool(), old_setting, new_setting);
+  }
+  return earlier.size() == now.size() ? "" : "other input files";
 }
 
 }  // namespace coppice::stream

@@ -30,7 +30,9 @@ uint64_t content_hash(const pb::Instance& instance);
 // "instance 3 'name'", for messages.
 std::string describe(const pb::Instance& instance);
 
-// The first setting in which two commands differ, in words; empty if they would write the same records.
-std::string difference(const pb::Command& earlier, const pb::Command& now);
+using Commands = google::protobuf::RepeatedPtrField<pb::Command>;
+
+// The last setting in which two histories differ, in words; empty if they would write the same records.
+std::string difference(const Commands& earlier, const Commands& now);
 
 }  // namespace coppice::stream

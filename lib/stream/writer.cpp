@@ -35,8 +35,9 @@ Writer::Writer(OutputFile& file, const pb::Header& header) : Writer(file, 0) {
   pb::Record record;
   *record.mutable_header() = header;
   const std::scoped_lock lock(mutex_);
-  pending_ = encode(record);
-  flush();
+  header_ = encode(record);
+  // A run that fails before its first record leaves an earlier partial file as it was.
+  if (file_.partial_path().empty()) flush_header();
 }
 
 Writer::~Writer() {
@@ -50,6 +51,7 @@ Writer::~Writer() {
 void Writer::write_encoded(std::string_view record) {
   const std::scoped_lock lock(mutex_);
   if (error_) std::rethrow_exception(error_);
+  flush_header();
   pending_ += record;
   ++records_;
   // Frames grow with the stream, so that a cut loses only a small share of a short one.
@@ -58,6 +60,7 @@ void Writer::write_encoded(std::string_view record) {
 
 void Writer::finish(pb::Trailer trailer) {
   const std::scoped_lock lock(mutex_);
+  flush_header();
   flush();
   // The trailer has a frame of its own, which resuming cuts off.
   pb::Record record;
@@ -67,6 +70,12 @@ void Writer::finish(pb::Trailer trailer) {
   flush();
   if (record.trailer().interrupted()) return file_.keep_partial();
   file_.commit();
+}
+
+void Writer::flush_header() {
+  if (header_.empty()) return;
+  pending_ = std::exchange(header_, {});
+  flush();
 }
 
 void Writer::flush() {

@@ -36,6 +36,7 @@ class Writer {
   void finish(pb::Trailer trailer);
 
  private:
+  void flush_header();
   void flush();
   void flush_now_and_then(const std::stop_token& stop);
 
@@ -43,6 +44,7 @@ class Writer {
   std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context_{ZSTD_createCCtx(), ZSTD_freeCCtx};
   uint64_t records_ = 0;
   uint64_t flushed_bytes_ = 0;
+  std::string header_;  // until it is written
   std::string pending_;
   std::string frame_;
   std::exception_ptr error_;

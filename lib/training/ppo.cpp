@@ -217,7 +217,8 @@ nn::Model tree_policy_model(const std::string& domain, planning::Shape shape, co
           {{"observation", shape.observation_size},
            {"actions", shape.actions},
            {"width", settings.width},
-           {"reward_scale", settings.reward_scale},
+           {"exploration", planning::PlaySettings().exploration},
+           {"reward_scale", kUsualRewardScale},
            {"budget_scale", 20}},
           {}};
 }

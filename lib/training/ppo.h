@@ -9,9 +9,11 @@
 
 namespace coppice::training {
 
+inline constexpr double kUsualRewardScale = 0.02;
+
 struct PpoSettings {
   int width = 32;
-  double reward_scale = 0.02;
+
   int steps_per_epoch = 5000;
   int passes = 4;
   int batch = 250;

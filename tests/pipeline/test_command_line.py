@@ -40,6 +40,8 @@ def test_options_come_from_a_config_file_unless_typed(sh):
     (sh.folder / "run.toml").write_text('count = 3\nsize = "9x6"\nboxes = 1\nseed = 5\n')
     typed = sh("gen-instances sokoban -n 3 --size 9x6 --boxes 1 --seed 6 | dump-stream")
     assert sh("gen-instances sokoban --config run.toml --seed 6 | dump-stream") == typed
+    sh("echo 'label = my run, again' > run.toml")
+    assert sh.rows("solve-awa --config run.toml levels.pbz | dump-stream")[0]["label"] == "my run, again"
     sh.fails("echo 'sead = 1' > run.toml; gen-instances sokoban --config run.toml", 2, "sead")
 
 

@@ -43,6 +43,8 @@ def test_known_optima_are_checked_both_ways(sh):
     for change, cause in [(1, "below the given optimum"), (-1, "above the given optimum")]:
         (sh.folder / "optima.tsv").write_text(f"name\tcost\r\n{first.instance.name}\t{first.cost + change}\r\n")
         sh.fails("evaluate --optimal optima.tsv solutions.pbz", 1, cause)
+    (sh.folder / "optima.tsv").write_text("name\tcost\nelsewhere\t3\n")
+    sh.fails("evaluate --optimal optima.tsv solutions.pbz", 1, "nothing was checked")
     (sh.folder / "optima.tsv").write_text("index,cost\n0,3\n")
     sh.fails("evaluate --optimal optima.tsv solutions.pbz", 1, "optima.tsv: line 1", "tabs")
 

@@ -53,6 +53,13 @@ def test_checkpoints_are_picked_by_validation_or_by_name(sh):
     assert sh.records("more.pbz")[-1].checkpoint.epoch == 4
 
 
+def test_settings_kept_in_a_model_last_until_they_are_given_again(sh):
+    train = "train-ppo --epochs 1 --epoch-steps 50 poles.pbz"
+    sh(f"{train} --model policy.pbz --exploration 0.5 | {train} --model - --reward-scale 1 -o m.pbz")
+    shape = sh.records("m.pbz")[-1].checkpoint.shape
+    assert (shape["exploration"], shape["reward_scale"]) == (0.5, 1)
+
+
 def test_sokoban_works_with_the_tree_policy(sh):
     sh("train-ppo --epochs 1 --epoch-steps 300 --budget 3 levels.pbz -o m.pbz")
     assert summary(sh, "expand-trees --model m.pbz --budget 3 --steps 10 levels.pbz")["instances"] == 60

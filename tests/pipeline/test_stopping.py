@@ -43,6 +43,27 @@ def test_a_stopped_stage_resumes_to_the_same_records(sh, stop):
     assert sh.rows("dump-stream out.pbz")[: len(kept)] == kept  # timings too, so they were not redone
 
 
+def test_other_results_for_the_same_instances_are_other_input(sh):
+    sh("solve-awa --max-expansions 1 levels.pbz | filter-stream -o out.pbz")
+    sh.fails("filter-stream solutions.pbz -o out.pbz --resume", 1, "solve-awa --max-expansions 1")
+
+
+def test_a_run_that_writes_nothing_spares_an_earlier_partial_file(sh):
+    sh("cp solutions.pbz out.pbz.partial")
+    sh.fails("solve-awa poles.pbz -o out.pbz", 1, "cartpole")
+    sh("cmp solutions.pbz out.pbz.partial")
+
+
+def test_a_stalled_reader_hides_no_signal(sh):
+    sh("mkfifo pipe")
+    process = sh.start("gen-instances cartpole -n 100000000 -o pipe")
+    with open(sh.folder / "pipe", "rb", buffering=0) as pipe:
+        pipe.read(1)
+        time.sleep(0.5)
+        process.terminate()
+        assert process.wait(60) == 75
+
+
 def test_resuming_a_finished_file_does_nothing(sh):
     sh(f"{SOLVE} levels.pbz")
     before = (sh.folder / "out.pbz").read_bytes()

@@ -109,6 +109,16 @@ def test_merge_refuses_what_is_not_one_whole_run(sh):
     sh.fails("filter-stream --merge s0.pbz s1.pbz s1.pbz -o out", 1, "repeated")
     sh.fails("cat s0.pbz s0.pbz > twice.pbz; filter-stream --merge twice.pbz s1.pbz -o out", 1, "repeated")
     sh.fails("filter-stream --merge s0.pbz other.pbz -o out", 1, "--first")
+    sh("gen-instances sokoban -n 4 --seed 9 | solve-awa --shard 1/2 levels.pbz - -o longer.pbz")
+    sh.fails("filter-stream --merge s0.pbz longer.pbz -o out", 1, "other input")
+
+
+def test_shards_joined_by_cat_are_not_taken_for_the_first(sh):
+    sh("for k in 0 1; do filter-stream --shard $k/2 levels.pbz -o s$k.pbz; done; cat s0.pbz s1.pbz > all.pbz")
+    sh("for k in 0 1; do solve-awa --shard $k/2 all.pbz -o r$k.pbz; done")
+    assert len(sh.rows("filter-stream --merge r0.pbz r1.pbz | dump-stream")) == 60
+    sh("solve-awa all.pbz -o both.pbz; solve-awa s1.pbz -o second.pbz")
+    sh.fails("filter-stream --merge both.pbz second.pbz -o out", 1, "joined together")
 
 
 def test_filters(sh):

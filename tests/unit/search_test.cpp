@@ -203,7 +203,7 @@ BOOST_AUTO_TEST_CASE(signature) {
   uint64_t expansions = 0;
   for (int i = 0; i < 10; ++i)
     expansions += solve(sokoban::generate(10, 10, 5, rng).text(), {.weight = 2}).expansions;
-  BOOST_TEST(expansions == 4626U);
+  BOOST_TEST(expansions == 5136U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -49,6 +49,10 @@ BOOST_AUTO_TEST_CASE(titles_go_to_the_right_boards) {
              "[Room #1][B]");
   BOOST_TEST(names_in("Title: A\n%\nTitle: B\nAuthor: C\n%") == "[A][B]");
   BOOST_TEST(names_in("Title: Set\n\n%Title: A\n\n%") == "[A][]");
+  BOOST_TEST(names_in("%; one\n\n%; two\n") == "[one][two]");
+  BOOST_TEST(names_in("Level 1: Easy\n-------\n%") == "[Level 1: Easy]");
+  BOOST_TEST(names_in("#########\n# Set B #\n#########\n\n%Comment:\n#$ #\n####\nComment-End:\n\n%\x1A") ==
+             "[# Set B #][]");
 }
 
 BOOST_AUTO_TEST_CASE(malformed_levels_name_the_cause) {
@@ -63,6 +67,9 @@ BOOST_AUTO_TEST_CASE(malformed_levels_name_the_cause) {
       {"99999999999999999999#|#@$.#", "limit"},
       {"300#|#@$.295-#|300#", "limit"},
       {"; Zo\xEB\n#####\n#@$.#\n#####", "not UTF-8"},
+      {"5#|#@$.#|5#\n\n6#|#@-x.#|6#", "line 3"},
+      {"#####\n#@$.#x\n#####", "holds 'x'"},
+      {"##### top\n#@$.# middle\n##### end", "line 2"},
       {"only words", "no Sokoban board"}};
   for (const auto& [text, cause] : cases)
     BOOST_TEST(error_of(text).find(cause) != std::string::npos, error_of(text));
@@ -94,6 +101,14 @@ BOOST_AUTO_TEST_CASE(generated_levels_are_solvable_and_not_solved) {
                      level.squares, [](uint8_t flags) { return (flags & Level::kBox) != 0; }) == request[2]);
       BOOST_TEST(domain().solve(level.text(), {}, {.weight = 5, .first = true}, {}).cost.value() > 0);
     }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(most_boxes_start_off_their_goals_however_many_there_are) {
+  Rng rng(2);
+  for (const auto& request : {std::array{12, 9}, {20, 30}, {64, 100}}) {
+    for (int i = 0; i < 10; ++i)
+      BOOST_TEST(4 * generate(request[0], request[0], request[1], rng).boxes_off_goals() >= 3 * request[1]);
   }
 }
 

@@ -17,6 +17,12 @@ constexpr size_t kMostSymbols = size_t{4} * kMaxSide * kMaxSide;
 
 bool is_digit(char symbol) { return symbol >= '0' && symbol <= '9'; }
 
+// Empty unless only floor and run lengths come before a wall.
+std::string_view from_first_wall(std::string_view line) {
+  line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \t-_0123456789(")));
+  return line.starts_with('#') ? line : "";
+}
+
 void append_repeated(std::string& text, std::string_view part, size_t count) {
   if (text.size() + part.size() * count > kMostSymbols) {
     throw DataError("the board is larger than the limit of {} squares a side", kMaxSide);
@@ -42,8 +48,14 @@ bool is_board_line(std::string_view line) {
 }
 
 bool is_walled(std::string_view line) {
-  const size_t first = line.find_first_not_of(" \t-_");
-  return first != std::string_view::npos && line[first] == '#' && line[line.find_last_not_of(" \t-_")] == '#';
+  line = from_first_wall(line);
+  const size_t last = line.rfind('#');
+  return !line.empty() && last > 0 && line.find_last_not_of(" \t-_") <= last + 2;
+}
+
+bool has_walled_piece(std::string_view line) {
+  line = from_first_wall(line);
+  return line.substr(0, line.rfind('#')).find_first_of("@$") != std::string_view::npos;
 }
 
 std::string plain_rows(std::span<const std::string_view> lines) {

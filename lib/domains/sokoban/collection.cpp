@@ -21,20 +21,36 @@ struct Block {
   size_t end;
 };
 
-// Runs of board lines. A walled line with a stray character belongs to the run that it touches, so that
-// it is reported instead of splitting the level. A lone row of walls is only a rule between notes.
+// A rule between notes, or a frame around a heading: walls with no piece among them.
+bool is_decoration(Lines block) {
+  const auto has_piece = [](std::string_view line) {
+    return line.find_first_of(is_board_line(line) ? "@+$*.pPbB" : "@$") != std::string_view::npos;
+  };
+  return std::ranges::none_of(block, has_piece) &&
+         (block.size() == 1 || !std::ranges::all_of(block, is_board_line));
+}
+
+// The "Comment-End:" line of a comment that opens at this line. Such a comment may hold diagrams.
+size_t skip_comment(Lines lines, size_t at) {
+  if (!boost::iequals(trim(lines[at]), "comment:")) return at;
+  for (size_t i = at + 1; i < lines.size() && !boost::istarts_with(trim(lines[i]), "comment:"); ++i) {
+    if (boost::istarts_with(trim(lines[i]), "comment-end") ||
+        boost::istarts_with(trim(lines[i]), "comment_end"))
+      return i;
+  }
+  return at;
+}
+
+// Runs of rows. A row with a stray character stays in its run, to be reported and not to be taken for a note.
 std::vector<Block> find_boards(Lines lines) {
+  const auto is_row = [](std::string_view line) { return is_board_line(line) || has_walled_piece(line); };
   std::vector<Block> boards;
   for (size_t begin = 0; begin < lines.size();) {
-    size_t end = begin;
-    bool has_board_line = false;
-    for (; end < lines.size() && (is_board_line(lines[end]) || is_walled(lines[end])); ++end) {
-      has_board_line = has_board_line || is_board_line(lines[end]);
-    }
-    const bool is_rule =
-        end == begin + 1 && lines[begin].find_first_not_of("#- \t") == std::string_view::npos;
-    if (has_board_line && !is_rule) boards.push_back({begin, end});
-    begin = end + 1;
+    size_t end = begin = skip_comment(lines, begin);
+    while (end < lines.size() && (is_row(lines[end]) || is_walled(lines[end]))) ++end;
+    const Lines block = lines.subspan(begin, end - begin);
+    if (std::ranges::any_of(block, is_row) && !is_decoration(block)) boards.push_back({begin, end});
+    begin = std::max(end, begin + 1);
   }
   return boards;
 }
@@ -64,7 +80,9 @@ std::string_view title_before(Lines notes, bool follows_board, bool fields_come_
     if (const auto field = title_field(line); field && fields_come_before) return *field;
     if (line.starts_with(';') && line.size() > 1) return trim(line.substr(1));
     if (boost::istarts_with(line, "solution")) return {};
-    if (bare.empty() && line.find(':') == std::string_view::npos && !trails_other_board) bare = line;
+    const bool is_field = line.find(':') != std::string_view::npos && !boost::istarts_with(line, "level");
+    const bool is_rule = line.find_first_not_of("#-=_*~") == std::string_view::npos;
+    if (bare.empty() && !is_field && !is_rule && !trails_other_board) bare = line;
   }
   return bare;
 }
@@ -72,9 +90,11 @@ std::string_view title_before(Lines notes, bool follows_board, bool fields_come_
 }  // namespace
 
 std::vector<NamedInstance> read_collection(std::string_view text) {
-  // Web pages give no-break spaces, and joined files give byte-order marks in the middle.
+  // Web pages give no-break spaces, joined files give byte-order marks in the middle, and DOS ends with
+  // Ctrl-Z.
   std::string cleaned = boost::replace_all_copy(std::string(text), "\xC2\xA0", " ");
   boost::erase_all(cleaned, "\xEF\xBB\xBF");
+  std::erase(cleaned, '\x1A');
   const std::vector<std::string_view> all_lines = split_lines(cleaned);
   const Lines lines = all_lines;
   const std::vector<Block> boards = find_boards(lines);
@@ -94,10 +114,19 @@ std::vector<NamedInstance> read_collection(std::string_view text) {
     if (touching < notes.size() && first_title_field(notes.first(touching))) fields_come_before = false;
   }
 
+  // So may "; title", where every board has one right below it and the first has no title above.
+  const auto is_comment = [&](size_t line) {
+    return line < lines.size() && trim(lines[line]).starts_with(';');
+  };
+  const bool comments_follow = std::ranges::all_of(boards, is_comment, &Block::end) &&
+                               title_before(notes_before(0), false, false).empty();
+
   std::vector<NamedInstance> instances;
   for (size_t i = 0; i < boards.size(); ++i) {
     const auto field = fields_come_before ? std::nullopt : first_title_field(notes_before(i + 1));
-    const std::string_view title = field.value_or(title_before(notes_before(i), i > 0, fields_come_before));
+    const std::string_view title =
+        field.value_or(comments_follow ? trim(trim(lines[boards[i].end]).substr(1))
+                                       : title_before(notes_before(i), i > 0, fields_come_before));
     const std::string name = valid_utf8(title);
     try {
       if (name != title) throw DataError("its title is not UTF-8; save the file as UTF-8");

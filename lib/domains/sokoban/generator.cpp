@@ -26,7 +26,9 @@ Level carve_room(int width, int height, int boxes, Rng& rng) {
   int y = 1 + static_cast<int>(rng.below(height - 1));
   auto heading = kHeadings[rng.below(4)];
   const int steps = std::max(17 * (width + height) / 10, width * height / 5);
-  for (int step = 0, floor = 0; step < steps || floor < kSquaresPerBox * boxes; ++step) {
+  const int roomy =
+      boxes > kMostBoxesDepthFirst ? std::min(6 * boxes, (width - 2) * (height - 2) * 9 / 10) : 0;
+  for (int step = 0, floor = 0; step < steps || floor < std::max(kSquaresPerBox * boxes, roomy); ++step) {
     if (rng.uniform() < 0.35) heading = kHeadings[rng.below(4)];
     x = std::clamp(x + heading[0], 1, width - 2);
     y = std::clamp(y + heading[1], 1, height - 2);
@@ -53,8 +55,8 @@ Level solved_room(int width, int height, int boxes, Rng& rng) {
   return level;
 }
 
-// Explores backwards, depth first, for the position with the highest score: how often the pulled box
-// changed, times the boxes' distance from their own goals. Every goal must be uncovered.
+// Explores backwards, depth first, for the position with the highest score: the pulls that led to it,
+// times the boxes' distance from their own goals. Every goal must be uncovered.
 class ReversePlay {
  public:
   explicit ReversePlay(const Level& solved) : level_(solved), goal_of_(solved.squares.size()) {
@@ -65,7 +67,7 @@ class ReversePlay {
   }
 
   std::optional<Level> run() {
-    explore(kDepth, 0, -1);
+    explore(kDepth, 0);
     return std::move(best_);
   }
 
@@ -75,10 +77,10 @@ class ReversePlay {
   static constexpr int kDepth = 299;
   static constexpr size_t kMostStates = 300'000;
 
-  void explore(int depth_left, int swaps, int last_pulled) {  // NOLINT(misc-no-recursion)
+  void explore(int depth_left, int pulls) {  // NOLINT(misc-no-recursion)
     if (depth_left == 0 || explored_ >= kMostStates || !visit()) return;
-    if (covered_ == 0 && !level_.has(level_.player, Level::kGoal) && swaps * displacement_ > best_score_) {
-      best_score_ = swaps * displacement_;
+    if (covered_ == 0 && !level_.has(level_.player, Level::kGoal) && pulls * displacement_ > best_score_) {
+      best_score_ = pulls * displacement_;
       best_ = level_;
     }
     const int from = level_.player;
@@ -89,10 +91,10 @@ class ReversePlay {
         level_.player = from + offset;
         if (pull && box_behind) {
           move_box(from - offset, from);
-          explore(depth_left - 1, swaps + (goal_of_[from] != last_pulled ? 1 : 0), goal_of_[from]);
+          explore(depth_left - 1, pulls + 1);
           move_box(from, from - offset);
         } else {
-          explore(depth_left - 1, swaps, last_pulled);
+          explore(depth_left - 1, pulls);
         }
         level_.player = from;
       }
@@ -144,9 +146,13 @@ class ReversePlay {
   std::optional<Level> best_;
 };
 
-// Every (square, offset) where the player can walk to and then pull a box.
-std::vector<std::array<int, 2>> reachable_pulls(const Level& level) {
-  std::vector<std::array<int, 2>> pulls;
+struct Reach {
+  size_t squares;
+  std::vector<std::array<int, 2>> pulls;  // where the player can stand, and the offset to pull by
+};
+
+Reach reach_of(const Level& level) {
+  Reach reach{};
   std::vector<uint8_t> seen(level.squares.size());
   std::vector<int> queue{level.player};
   seen[level.player] = 1;
@@ -154,29 +160,36 @@ std::vector<std::array<int, 2>> reachable_pulls(const Level& level) {
     for (int direction = 0; direction < kDirections; ++direction) {
       const int offset = level.offset(direction);
       if (level.has(queue[i] + offset, Level::kWall | Level::kBox)) continue;
-      if (level.has(queue[i] - offset, Level::kBox)) pulls.push_back({queue[i], offset});
+      if (level.has(queue[i] - offset, Level::kBox)) reach.pulls.push_back({queue[i], offset});
       if (std::exchange(seen[queue[i] + offset], 1) == 0) queue.push_back(queue[i] + offset);
     }
   }
-  return pulls;
+  reach.squares = queue.size();
+  return reach;
 }
 
-// Drags random boxes a few squares each, favouring those still on goals.
+// Drags random boxes a few squares each, favouring those still on goals. Until the last few drags, one
+// that would shut the player in is not made, or the play would end there.
 void pull_at_random(Level& level, int boxes, Rng& rng) {
-  for (int round = 0; round < 4 * boxes; ++round) {
-    auto pulls = reachable_pulls(level);
-    if (pulls.empty()) return;
-    rng.shuffle(pulls);
-    const auto on_goal =
-        std::ranges::find_if(pulls, [&](auto pull) { return level.has(pull[0] - pull[1], Level::kGoal); });
-    const auto [stand, offset] = on_goal != pulls.end() && round % 2 == 0 ? *on_goal : pulls[0];
-    level.player = stand;
-    for (size_t left = 1 + rng.below(3);
-         left > 0 && !level.has(level.player + offset, Level::kWall | Level::kBox); --left) {
-      level.squares[level.player - offset] ^= Level::kBox;
-      level.squares[level.player] ^= Level::kBox;
-      level.player += offset;
+  Reach reach = reach_of(level);
+  for (int left = 8 * boxes; left > 0 && !reach.pulls.empty(); --left) {
+    throw_if_stopped();
+    rng.shuffle(reach.pulls);
+    const auto on_goal = std::ranges::find_if(
+        reach.pulls, [&](auto pull) { return level.has(pull[0] - pull[1], Level::kGoal); });
+    const auto [stand, offset] = on_goal != reach.pulls.end() && left % 2 == 0 ? *on_goal : reach.pulls[0];
+    Level pulled = level;
+    pulled.player = stand;
+    for (size_t steps = 1 + rng.below(3);
+         steps > 0 && !pulled.has(pulled.player + offset, Level::kWall | Level::kBox); --steps) {
+      pulled.squares[pulled.player - offset] ^= Level::kBox;
+      pulled.squares[pulled.player] ^= Level::kBox;
+      pulled.player += offset;
     }
+    Reach after = reach_of(pulled);
+    if (left > 2 && (after.pulls.empty() || 10 * after.squares < 9 * reach.squares - 9)) continue;
+    level = std::move(pulled);
+    reach = std::move(after);
   }
 }
 
@@ -202,13 +215,16 @@ Level generate(int width, int height, int boxes, Rng& rng) {
     if (auto level = play.run()) return *std::move(level);
     explored += play.explored();
   }
-  // A request that passed the check has rooms where some pull is possible, so this ends.
-  for (;;) {
-    throw_if_stopped();
+  // Take a room where three quarters of the boxes left their goals, or else the best of many. A request
+  // that passed the check has rooms where some pull is possible, so this ends.
+  Level best;
+  for (int room = 0; 4 * best.boxes_off_goals() < 3 * boxes && (room < 50 || best.boxes_off_goals() == 0);
+       ++room) {
     Level level = solved_room(width, height, boxes, rng);
     pull_at_random(level, boxes, rng);
-    if (level.boxes_off_goals() > 0) return level;
+    if (level.boxes_off_goals() > best.boxes_off_goals()) best = std::move(level);
   }
+  return best;
 }
 
 }  // namespace coppice::sokoban

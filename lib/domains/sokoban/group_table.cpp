@@ -18,6 +18,28 @@ double entries(const Board& board, int group_size) {
   return choose(std::ranges::count(board.is_live, 1), group_size) * board.cells;
 }
 
+// Without branches, which would be taken at random.
+template <size_t kSize>
+bool holds(const std::array<Cell, kSize>& group, Cell cell) {
+  bool found = false;
+  for (const Cell box : group) found |= box == cell;
+  return found;
+}
+
+template <size_t kSize>
+std::vector<std::array<Cell, kSize>> groups_of(const std::vector<Cell>& cells) {
+  std::vector<std::array<Cell, kSize>> groups;
+  std::vector<uint8_t> chosen(cells.size());
+  std::fill_n(chosen.begin(), kSize, 1);
+  do {
+    auto& group = groups.emplace_back();
+    for (size_t i = 0, place = 0; place < kSize; ++i) {
+      if (chosen[i] != 0) group[place++] = cells[i];
+    }
+  } while (std::ranges::prev_permutation(chosen).found);
+  return groups;
+}
+
 }  // namespace
 
 void GrowingGroupTable::review(const Board& board) {
@@ -79,29 +101,17 @@ bool GroupTable::fill(const Board& board, const Stopwatch& clock, double deadlin
     for (size_t place = 0; place < kSize; ++place) row += offsets_[group[place]][place];
     return &moves_[row];
   };
-  const auto holds = [](const Group& group, Cell cell) {
-    bool found = false;
-    for (const Cell box : group) found |= box == cell;
-    return found;
-  };
   const auto reach = [&](uint8_t* row, const Group& group, Cell player) {
     if (row[player] != kDeadlock) return;
     row[player] = moves;
     next_layer.push_back({group, player});
   };
 
-  std::vector<uint8_t> chosen(board.goals.size());
-  std::fill_n(chosen.begin(), kSize, 1);
-  do {
-    Group group;
-    for (size_t goal = 0, place = 0; place < kSize; ++goal) {
-      if (chosen[goal] != 0) group[place++] = board.goals[goal];
-    }
+  for (const Group& group : groups_of<kSize>(board.goals)) {
     for (int player = 0; player < board.cells; ++player) {
       if (!holds(group, player)) reach(row_of(group), group, player);
     }
-  } while (std::ranges::prev_permutation(chosen).found);
-
+  }
   for (size_t visited = 0; !next_layer.empty();) {
     layer.swap(next_layer);
     next_layer.clear();

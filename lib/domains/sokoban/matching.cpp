@@ -115,8 +115,8 @@ void Matching::repair(std::span<Box> boxes, size_t moved) {
     }
   }
   size_t first = moved;
-  for (size_t box = 0; box < boxes.size(); ++box) {
-    if (extra(moved, box) + detour_[box] < extra(moved, first) + detour_[first]) first = box;
+  for (size_t other = 0; other < boxes.size(); ++other) {
+    if (extra(moved, other) + detour_[other] < extra(moved, first) + detour_[first]) first = other;
   }
   for (size_t box = moved, other = first; other != moved; box = other, other = displaces_[other]) {
     std::swap(boxes[box].goal, boxes[other].goal);
