@@ -1,5 +1,9 @@
 // Monte Carlo tree search with UCB1 and no rollouts: an edge's value is the mean, over the descents
 // through it, of the rewards from there down to the node that was added.
+//
+// Rewards are measured from the mean reward seen in the episode's trees, and a terminal node gives up
+// kHorizon such steps. Otherwise a descent would gain merely by being deep wherever steps pay, as in
+// CartPole, and a fall would look no worse than a leaf that has not been expanded.
 #include <algorithm>
 #include <cmath>
 
@@ -11,16 +15,19 @@ namespace {
 class Mcts : public ForestPlanner {
  public:
   Mcts(float exploration, std::span<const GrowingTree> forest)
-      : exploration_(exploration), forest_(forest), returns_(forest.size()) {}
+      : exploration_(exploration), forest_(forest), returns_(forest.size()), usual_(forest.size()) {}
 
   void update(std::span<const size_t> trees) override {
     for (const size_t index : trees) {
       const auto& nodes = forest_[index].nodes;
       returns_[index].resize(nodes.size());
       returns_[index].back() = 0;
-      float below = 0;
+      if (nodes.size() == 1) continue;
+      Mean& usual = usual_[index];
+      usual.value += (nodes.back().reward - usual.value) / ++usual.count;
+      float below = nodes.back().terminal ? -kHorizon * usual.value : 0;
       for (auto node = static_cast<int32_t>(nodes.size()) - 1; node > 0; node = nodes[node].parent) {
-        below += nodes[node].reward;
+        below += nodes[node].reward - usual.value;
         returns_[index][node] += below;
       }
     }
@@ -63,6 +70,13 @@ class Mcts : public ForestPlanner {
   }
 
  private:
+  static constexpr float kHorizon = 10;
+
+  struct Mean {
+    float value = 0;
+    float count = 0;
+  };
+
   static ActionSet unexpanded(const GrowingTree& tree, int32_t node) {
     ActionSet found = 0;
     for (ActionSet rest = tree.legal(node); rest != 0; rest &= rest - 1) {
@@ -78,6 +92,7 @@ class Mcts : public ForestPlanner {
   float exploration_;
   std::span<const GrowingTree> forest_;
   std::vector<std::vector<float>> returns_;  // [tree][node], summed over descents
+  std::vector<Mean> usual_;                  // [tree]: the reward of a step
 };
 
 }  // namespace

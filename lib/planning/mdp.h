@@ -29,7 +29,7 @@ concept Mdp = requires(const M mdp, State state, int action, Rng rng, std::span<
   { M::action_of(char{}) } -> std::same_as<int>;
   // Whether an episode that ends in this state after this many steps has succeeded.
   { mdp.is_solved(state, action) } -> std::same_as<bool>;
-  // What a network sees, at about unit scale.
+  // What a network sees, at no more than about unit scale.
   mdp.observe(state, rng, observation);
 };
 

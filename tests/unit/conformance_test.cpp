@@ -78,6 +78,14 @@ BOOST_AUTO_TEST_CASE(expansion_ends_when_the_tree_is_exhausted) {
   BOOST_TEST((episodes[0].plan == "R" && episodes[0].transitions == 1U && episodes[0].solved));
 }
 
+BOOST_AUTO_TEST_CASE(mcts_balances_the_pole) {
+  const Domain& domain = find_domain("cartpole");
+  for (const auto& episode :
+       play(domain, instances_of(domain), {.budget = {200, 200}, .keep_trees = false})) {
+    BOOST_TEST(episode.total_reward > 150);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

@@ -28,7 +28,10 @@ class Rules {
 
   explicit Rules(std::string_view instance) : problem_(Problem::parse(instance)) {
     constexpr State kTypicalSize{1, 0.5, 0.1, 0.5};
-    for (size_t i = 0; i < scale_.size(); ++i) scale_[i] = 1 / std::hypot(kTypicalSize[i], problem_.noise);
+    // A Wiener filter's gain, over the typical size: the more of a value is noise, the smaller its input.
+    for (size_t i = 0; i < scale_.size(); ++i) {
+      scale_[i] = kTypicalSize[i] / (kTypicalSize[i] * kTypicalSize[i] + problem_.noise * problem_.noise);
+    }
   }
 
   State start() const { return problem_.start; }
