@@ -14,6 +14,10 @@ find_library(torch_cuda torch_cuda ${where} NO_CACHE)
 add_library(torch INTERFACE IMPORTED)
 target_include_directories(torch INTERFACE ${torch_include})
 target_link_libraries(torch INTERFACE ${torch_cpu} ${torch_c10})
+if(COPPICE_TORCH_ROOT)
+  # Its include folder has a copy of fmt, of another version than the library that is linked.
+  target_compile_definitions(torch INTERFACE FMT_HEADER_ONLY)
+endif()
 if(torch_cuda)
   # Nothing calls it by name: loading it registers the device.
   target_link_libraries(torch INTERFACE "-Wl,--no-as-needed,${torch_cuda},--as-needed")
