@@ -53,7 +53,6 @@ Matrix CpuOps::apply(const Linear& layer, Matrix x) {
 Matrix CpuOps::relu(Matrix x) { return map(Unary::kRelu, x); }
 Matrix CpuOps::leaky_relu(Matrix x) { return map(Unary::kLeakyRelu, x); }
 Matrix CpuOps::exp(Matrix x) { return map(Unary::kExp, x); }
-Matrix CpuOps::softplus(Matrix x) { return map(Unary::kSoftplus, x); }
 
 Matrix CpuOps::map(Unary function, Matrix x) {
   const Matrix y = matrix(x.rows, x.columns);

@@ -30,7 +30,7 @@ struct PackedLinear {
   std::vector<float> bias;
 };
 
-enum class Unary { kRelu, kLeakyRelu, kExp, kSoftplus };
+enum class Unary { kRelu, kLeakyRelu, kExp };
 
 class CpuOps {
  public:
@@ -57,7 +57,6 @@ class CpuOps {
   Matrix relu(Matrix x);
   Matrix leaky_relu(Matrix x);
   Matrix exp(Matrix x);
-  Matrix softplus(Matrix x);
   Matrix add(Matrix a, Matrix b);
   Matrix join(Matrix left, Matrix right);
   static Matrix reshape(Matrix x, size_t columns) { return {x.data, x.rows * x.columns / columns, columns}; }

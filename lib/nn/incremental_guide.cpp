@@ -35,7 +35,7 @@ void IncrementalGuide::estimate(const PieceBatch& batch, std::span<float> costs_
   }
   const Matrix corrections = net_.correction(ops_, sums, context);
   for (size_t row = 0; row < sums.rows; ++row) {
-    costs_to_go[row] = batch.children[row].base + net_.cost_scale() * corrections.data[row];
+    costs_to_go[row] = batch.children[row].base + net_.cost_scale() * std::max(corrections.data[row], 0.0F);
   }
 }
 

@@ -45,7 +45,7 @@ class IncrementalNet {
     pieces_ = parameters.linear("pieces", channels, kinds_ * embedding_, 0.3);
     context_ = parameters.linear("context", kContextSize, embedding_, 0.3);
     hidden_ = parameters.linear("hidden", embedding_, tail);
-    output_ = parameters.linear("output", tail, 1, 0.3);
+    output_ = parameters.linear("output", tail, 1, 0.03);
   }
 
   // [cells, planes] and [cells * 9] to [cells * kinds, embedding]: one row for each Piece.
@@ -60,9 +60,11 @@ class IncrementalNet {
   }
 
   // [states, embedding] and [states, kContextSize] to [states, 1], in units of cost_scale().
+  // Search takes a negative value as zero. Training does not, since a network whose outputs had all
+  // been pushed below such a floor would have no gradient to come back by.
   Tensor correction(Ops& ops, const Tensor& sums, const Tensor& context) const {
     const Tensor x = ops.relu(ops.add(sums, ops.apply(context_, context)));
-    return ops.softplus(ops.apply(output_, ops.relu(ops.apply(hidden_, x))));
+    return ops.apply(output_, ops.relu(ops.apply(hidden_, x)));
   }
 
   float cost_scale() const { return cost_scale_; }

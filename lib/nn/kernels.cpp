@@ -89,9 +89,6 @@ void map(Matrix x, Matrix y) {
     if constexpr (kFunction == Unary::kLeakyRelu)
       result = hn::Max(value, hn::Mul(value, hn::Set(kTag, kLeakySlope)));
     if constexpr (kFunction == Unary::kExp) result = clamped_exp(value);
-    if constexpr (kFunction == Unary::kSoftplus) {
-      result = hn::Add(result, hn::Log1p(kTag, clamped_exp(hn::Neg(hn::Abs(value)))));
-    }
     hn::StoreU(result, kTag, y.data + i);
   }
 }
@@ -104,8 +101,6 @@ void unary(Unary function, Matrix x, Matrix y) {
       return map<Unary::kLeakyRelu>(x, y);
     case Unary::kExp:
       return map<Unary::kExp>(x, y);
-    case Unary::kSoftplus:
-      return map<Unary::kSoftplus>(x, y);
   }
 }
 

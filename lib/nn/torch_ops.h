@@ -50,7 +50,6 @@ class TorchOps {
   static Tensor relu(const Tensor& x) { return at::relu(x); }
   static Tensor leaky_relu(const Tensor& x);
   static Tensor exp(const Tensor& x);
-  static Tensor softplus(const Tensor& x) { return at::softplus(x); }
   static Tensor add(const Tensor& a, const Tensor& b) { return a + b; }
   static Tensor join(const Tensor& left, const Tensor& right) { return at::cat({left, right}, 1); }
   static Tensor reshape(const Tensor& x, int64_t columns) { return x.reshape({-1, columns}); }

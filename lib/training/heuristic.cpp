@@ -9,6 +9,8 @@
 namespace coppice::training {
 namespace {
 
+constexpr double kWarmUpUpdates = 100;
+
 class HeuristicTrainer : public Trainer {
  public:
   HeuristicTrainer(const Checkpoint& start, const HeuristicSettings& settings,
@@ -34,8 +36,10 @@ class HeuristicTrainer : public Trainer {
          ++update) {
       throw_if_stopped();
       const double fraction = schedule.fraction(static_cast<double>(update) / settings_.updates_per_epoch);
+      // Adam's first steps move every weight by the full rate, which can switch units off for good.
+      const double warmth = epoch > 1 ? 1 : std::min(1.0, (update + 1) / kWarmUpUpdates);
       losses.push_back(
-          run_update(Rng(seed_, epoch, update).next(), settings_.learning_rate * (1 - fraction)));
+          run_update(Rng(seed_, epoch, update).next(), settings_.learning_rate * warmth * (1 - fraction)));
     }
     adam_.check_finite();
     return {{"loss", at::stack(losses).mean().item<double>()}};

@@ -16,6 +16,18 @@ def test_a_trained_guide_needs_fewer_expansions(sh):
     assert learned["mean_cost"] < classical["mean_cost"] * 1.05
 
 
+def test_a_guide_whose_corrections_are_all_zero_can_still_learn(sh):
+    def sink(record):
+        for tensor in record.checkpoint.weights:
+            if tensor.name == "output.bias":
+                tensor.values[0] = -50
+
+    sh.rewrite("guide.pbz", "sunk.pbz", sink)
+    sh("train-heuristic --model sunk.pbz --epochs 1 --updates 300 trees.pbz -o m.pbz")
+    solve = "solve-awa --first --bound matching levels.pbz --model"
+    assert summary(sh, f"{solve} m.pbz")["mean_expansions"] < summary(sh, f"{solve} sunk.pbz")["mean_expansions"]
+
+
 def test_ppo_learns_from_its_own_episodes(sh):
     sh("gen-instances cartpole -n 300 --seed 1 | train-ppo --budget 0-6 --epochs 10 --checkpoint-every 5 -o m.pbz")
     assert all(record.checkpoint.metrics["ratio_error"] < 1e-4 for record in sh.records("m.pbz")[1:])

@@ -16,6 +16,7 @@ struct Fixture {
     text = sokoban::generate(9, 11, 4, rng).text();
     model = incremental_model("sokoban", sokoban::domain().features(text), {.embedding = 48});
     test::randomise<nn::IncrementalNet>(model, 0.03F);
+    model.weights.back().values[0] = 3;  // the output's bias, which keeps corrections above their floor
   }
 
   nn::IncrementalNet<nn::CpuOps> vector_net() const {
