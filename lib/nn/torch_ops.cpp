@@ -8,6 +8,17 @@
 #include "nn/cpu_ops.h"
 
 namespace coppice::nn {
+namespace {
+
+// Through pinned memory, so that the host goes on to the next batch without waiting for the device.
+template <class Element, class Value>
+at::Tensor send(std::span<const Value> values, at::Device device) {
+  const at::Tensor x = at::empty({std::ssize(values)}, at::dtype<Element>().pinned_memory(device.is_cuda()));
+  std::copy(values.begin(), values.end(), x.data_ptr<Element>());
+  return x.to(device, /*non_blocking=*/true);
+}
+
+}  // namespace
 
 TorchOps::Linear TorchOps::Parameters::linear(const std::string& name, int inputs, int outputs, double gain) {
   return {add(name + ".weight", inputs, outputs, gain * std::sqrt(2.0 / inputs)),
@@ -37,17 +48,11 @@ std::vector<Weights> TorchOps::Parameters::weights() const {
 }
 
 at::Tensor TorchOps::copy(std::span<const float> values, size_t columns) const {
-  const Tensor x =
-      at::empty({static_cast<int64_t>(values.size() / columns), static_cast<int64_t>(columns)}, at::kFloat);
-  std::copy(values.begin(), values.end(), x.data_ptr<float>());
-  return x.to(device_);
+  return send<float>(values, device_)
+      .view({static_cast<int64_t>(values.size() / columns), static_cast<int64_t>(columns)});
 }
 
-at::Tensor TorchOps::index(std::span<const int32_t> values) const {
-  const Tensor x = at::empty({static_cast<int64_t>(values.size())}, at::kLong);
-  std::copy(values.begin(), values.end(), x.data_ptr<int64_t>());
-  return x.to(device_);
-}
+at::Tensor TorchOps::index(std::span<const int32_t> values) const { return send<int64_t>(values, device_); }
 
 at::Tensor TorchOps::leaky_relu(const Tensor& x) { return at::leaky_relu(x, kLeakySlope); }
 
@@ -61,6 +66,7 @@ at::Tensor TorchOps::gather(const Tensor& x, const Index& index, int64_t count) 
 }
 
 at::Tensor TorchOps::gru(const Tensor& from_input, const Tensor& from_state, const Tensor& state) {
+  if (state.is_cuda()) return std::get<0>(at::_thnn_fused_gru_cell(from_input, from_state, state));
   const int64_t width = state.size(1);
   const auto x = from_input.split_with_sizes({2 * width, width}, 1);
   const auto h = from_state.split_with_sizes({2 * width, width}, 1);

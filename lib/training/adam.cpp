@@ -4,7 +4,6 @@
 #include <torch/csrc/autograd/autograd.h>
 
 #include <cmath>
-#include <numeric>
 
 #include "nn/torch_ops.h"
 
@@ -12,8 +11,15 @@ namespace coppice::training {
 
 Adam::Adam(std::vector<at::Tensor> parameters, const AdamState& saved, size_t offset)
     : parameters_(std::move(parameters)), steps_(saved.steps) {
-  for (const at::Tensor& parameter : parameters_) sizes_.push_back(parameter.numel());
-  const int64_t total = std::reduce(sizes_.begin(), sizes_.end());
+  std::vector<at::Tensor> parts;
+  parts.reserve(parameters_.size());
+  for (const at::Tensor& parameter : parameters_) parts.push_back(parameter.detach().view({-1}));
+  flat_ = at::cat(parts);
+  int64_t total = 0;
+  for (const at::Tensor& parameter : parameters_) {
+    parameter.set_data(flat_.narrow(0, total, parameter.numel()).view_as(parameter));
+    total += parameter.numel();
+  }
   const auto restore = [&](std::span<const float> moments) {
     if (moments.empty()) return at::zeros({total}, at::TensorOptions(parameters_[0].device()));
     if (moments.size() < offset + total)
@@ -42,12 +48,8 @@ void Adam::step(const at::Tensor& gradient, const Step& settings) {
   first_.lerp_(clipped, 1 - kFirstDecay);
   second_.mul_(kSecondDecay).addcmul_(clipped, clipped, 1 - kSecondDecay);
   const at::Tensor spread = (second_ / (1 - std::pow(kSecondDecay, steps))).sqrt_().add_(kEpsilon);
-  const auto changes = (first_ / spread).split_with_sizes(sizes_);
-  for (size_t i = 0; i < parameters_.size(); ++i) {
-    if (settings.weight_decay > 0) parameters_[i].mul_(1 - settings.learning_rate * settings.weight_decay);
-    parameters_[i].sub_(changes[i].view_as(parameters_[i]),
-                        settings.learning_rate / (1 - std::pow(kFirstDecay, steps)));
-  }
+  if (settings.weight_decay > 0) flat_.mul_(1 - settings.learning_rate * settings.weight_decay);
+  flat_.addcdiv_(first_, spread, -settings.learning_rate / (1 - std::pow(kFirstDecay, steps)));
 }
 
 void Adam::check_finite() const {

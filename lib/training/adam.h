@@ -35,7 +35,7 @@ class Adam {
 
  private:
   std::vector<at::Tensor> parameters_;
-  std::vector<int64_t> sizes_;
+  at::Tensor flat_;  // the parameters are views of it
   at::Tensor first_;
   at::Tensor second_;
   uint64_t steps_;
