@@ -29,7 +29,7 @@ file(GLOB domain_sources CONFIGURE_DEPENDS domains/*.cpp domains/*/*.cpp)
 component(domains
   SOURCES ${domain_sources}
   USES coppice_planning
-  HIDES nlohmann_json::nlohmann_json PkgConfig::hwy)
+  HIDES EXPAT::EXPAT nlohmann_json::nlohmann_json PkgConfig::hwy)
 
 # The only component that sees LibTorch, whose wheels carry protobuf headers of their own.
 component(training
@@ -44,9 +44,10 @@ component(report
   USES coppice_domains coppice_stream nlohmann_json::nlohmann_json)
 
 component(stages
-  SOURCES stages/expand.cpp stages/filter.cpp stages/instances.cpp stages/messages.cpp
-          stages/model_file.cpp stages/solve.cpp
-  USES coppice_domains coppice_stream)
+  SOURCES stages/expand.cpp stages/filter.cpp stages/generate.cpp stages/import.cpp
+          stages/messages.cpp stages/model_file.cpp stages/solve.cpp
+  USES coppice_domains coppice_stream
+  HIDES nlohmann_json::nlohmann_json)
 
 component(training_stages
   SOURCES stages/train_heuristic.cpp stages/train_ppo.cpp stages/training_run.cpp

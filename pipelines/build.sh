@@ -11,8 +11,8 @@ source pipelines/packages.sh
 
 readonly wheel_folder=${XDG_CACHE_HOME:-$HOME/.cache}/coppice/torch-$torch_wheel_version
 
-packages=(g++ cmake make ninja-build pkg-config ccache libboost-dev libcli11-dev libfmt-dev libhwy-dev
-  libprotobuf-dev libtbb-dev libxxhash-dev libzstd-dev nlohmann-json3-dev protobuf-compiler)
+packages=(g++ cmake make ninja-build pkg-config ccache libboost-dev libcli11-dev libexpat1-dev libfmt-dev
+  libhwy-dev libprotobuf-dev libtbb-dev libxxhash-dev libzstd-dev nlohmann-json3-dev protobuf-compiler)
 configure=()
 if [[ ${1:-} == --tests ]]; then
   packages+=(libboost-test-dev python3-protobuf python3-pytest python3-zstandard bsdutils zstd)

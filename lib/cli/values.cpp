@@ -93,8 +93,7 @@ Value range(std::optional<Range>& target, int most) { return range_up_to(target,
 Value text(std::string& target, std::string type) {
   return {std::move(type),
           [&](const std::string& word) {
-            if (word.empty() || valid_utf8(word) != word)
-              throw UsageError("the value is empty or is not UTF-8");
+            if (word.empty() || !is_utf8(word)) throw UsageError("the value is empty or is not UTF-8");
             target = word;
           },
           [&] { return target; }};

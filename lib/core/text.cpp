@@ -1,9 +1,12 @@
 #include "core/text.h"
 
 #include <iconv.h>
+#include <strings.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/encoding_utf.hpp>
+#include <boost/property_tree/detail/xml_parser_utils.hpp>
 
 #include "core/errors.h"
 
@@ -13,8 +16,11 @@
 namespace coppice {
 
 std::vector<std::string_view> split_lines(std::string_view text) {
+  constexpr size_t kMostLines = 100'000'000;
   std::vector<std::string_view> lines;
+  lines.reserve(16);
   while (!text.empty()) {
+    if (lines.size() == kMostLines) throw DataError("more lines than the limit of {}", kMostLines);
     const size_t end =
         std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
     lines.push_back(text.substr(0, end));
@@ -24,8 +30,13 @@ std::vector<std::string_view> split_lines(std::string_view text) {
 }
 
 std::string_view trim(std::string_view text) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
+  while (text.starts_with(' ') || text.starts_with('\t')) text.remove_prefix(1);
+  while (text.ends_with(' ') || text.ends_with('\t')) text.remove_suffix(1);
+  return text;
+}
+
+bool starts_with_any_case(std::string_view text, std::string_view prefix) {
+  return text.size() >= prefix.size() && strncasecmp(text.data(), prefix.data(), prefix.size()) == 0;
 }
 
 std::string decode_text(std::string bytes) {
@@ -45,6 +56,15 @@ std::string decode_text(std::string bytes) {
   return text;
 }
 
+std::string plain_spaces(std::string text) {
+  for (const auto& [odd, plain] : {std::pair{"\xC2\xA0", " "}, {"\xEF\xBB\xBF", ""}, {"\x1A", ""}}) {
+    if (text.find(odd) != std::string::npos) text = boost::replace_all_copy(text, odd, plain);
+  }
+  return text;
+}
+
+bool is_utf8(std::string_view text) { return valid_utf8(text).size() == text.size(); }
+
 std::string valid_utf8(std::string_view text) {
   return boost::locale::conv::utf_to_utf<char>(text.begin(), text.end());
 }
@@ -52,8 +72,13 @@ std::string valid_utf8(std::string_view text) {
 std::string one_line(std::string_view text) {
   auto letters = boost::locale::conv::utf_to_utf<char32_t>(text.begin(), text.end());
   std::ranges::replace_if(
-      letters, [](char32_t c) { return c < U' ' || (c >= 0x7F && c < 0xA0); }, U' ');
+      letters, [](char32_t c) { return c < U' ' || (c >= 0x7F && c < 0xA0) || c == 0xFFFE || c == 0xFFFF; },
+      U' ');
   return boost::locale::conv::utf_to_utf<char>(letters);
+}
+
+std::string markup_text(std::string_view text) {
+  return boost::property_tree::xml_parser::encode_char_entities(one_line(text));
 }
 
 uint64_t hash_bytes(std::string_view bytes, uint64_t seed) {

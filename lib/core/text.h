@@ -8,13 +8,20 @@
 
 namespace coppice {
 
-// Lines end with LF, CR LF or CR; the last needs no ending.
+// Lines end with LF, CR LF or CR; the last needs no ending. Throws DataError past 100 million.
 std::vector<std::string_view> split_lines(std::string_view text);
 
 std::string_view trim(std::string_view text);
+inline bool is_blank(std::string_view line) { return trim(line).empty(); }
+bool starts_with_any_case(std::string_view text, std::string_view prefix);
 
 // The bytes of a file as UTF-8, following its byte-order mark. Without a mark they are left as they are.
 std::string decode_text(std::string bytes);
+
+// Web pages give no-break spaces, joined files give byte-order marks in the middle, and DOS ends with Ctrl-Z.
+std::string plain_spaces(std::string text);
+
+bool is_utf8(std::string_view text);
 
 // The text without any bytes that are not UTF-8.
 std::string valid_utf8(std::string_view text);
@@ -22,6 +29,9 @@ std::string valid_utf8(std::string_view text);
 // The text with each control character made a space, so that it stays on one line and cannot steer a
 // terminal.
 std::string one_line(std::string_view text);
+
+// The text on one line, as XML or HTML content or as an attribute's value.
+std::string markup_text(std::string_view text);
 
 // XXH3, 64 bits. Streams store these hashes, so the function is part of the format.
 uint64_t hash_bytes(std::string_view bytes, uint64_t seed = 0);

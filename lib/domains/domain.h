@@ -7,6 +7,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,6 +15,8 @@
 
 #include "core/features.h"
 #include "core/random.h"
+#include "domains/scene.h"
+#include "domains/text_format.h"
 #include "planning/episode.h"
 #include "search/labelled_tree.h"
 #include "search/settings.h"
@@ -28,18 +31,6 @@ struct GeneratorOption {
 
 // Makes one instance's text. Called on many threads at once.
 using Generator = std::function<std::string(Rng&)>;
-
-struct NamedInstance {
-  std::string name;  // empty if the file gives none
-  std::string text;
-};
-
-struct TextFormat {
-  std::string name;
-  std::vector<std::string> extensions;
-  // Throws DataError, starting with "line N", at the first malformed instance.
-  std::function<std::vector<NamedInstance>(std::string_view)> read;
-};
 
 // How a domain should search. An empty name means the domain's best.
 struct SpaceOptions {
@@ -59,13 +50,21 @@ class Domain {
   virtual std::vector<GeneratorOption> generator_options() const = 0;
   // Takes a value for every option. Throws UsageError for a request that cannot be met.
   virtual Generator generator(const std::map<std::string, std::string>& options) const = 0;
+
+  // The one text of an instance, from any spelling of it. Throws DataError if it is malformed.
+  virtual std::string canonical(std::string_view text) const = 0;
   virtual std::vector<TextFormat> text_formats() const { return {}; }
+  // In the first of those formats. A domain that has none is written as JSON lines.
+  virtual std::optional<std::string> write(const Listing& /*listing*/) const { return std::nullopt; }
+  // The plan must keep to the rules.
+  virtual Scene draw(std::string_view instance, std::string_view plan) const = 0;
 
   // Throws DataError if the plan breaks the rules.
   virtual planning::Replay replay(std::string_view instance, std::string_view plan) const = 0;
 
   // Planning in episodes.
   virtual planning::Shape episode_shape() const = 0;
+  virtual std::string action_name(int action) const = 0;
   virtual std::vector<planning::Episode> play(std::span<const planning::EpisodeRequest> requests,
                                               const planning::PlaySettings& settings) const = 0;
 

@@ -37,7 +37,7 @@ Optima::Optima(const std::string& path) {
 
 void Optima::read(std::string_view text) {
   const std::vector<std::string_view> lines = split_lines(text);
-  const auto is_blank = [](std::string_view line) { return trim(line).empty(); };
+
   size_t line = std::ranges::find_if_not(lines, is_blank) - lines.begin();
   const std::vector<std::string> header =
       fields_of(line < lines.size() ? boost::to_lower_copy(std::string(lines[line])) : "");

@@ -16,7 +16,16 @@ struct GenerateOptions {
 
 void generate_instances(stream::Job& job, const GenerateOptions& options);
 
-// `format` is a text format's name, or empty to follow each file's extension.
-void import_instances(stream::Job& job, const std::string& format);
+struct ImportOptions {
+  std::string format;  // empty: by each file's extension
+  bool skip_invalid = false;
+};
+
+std::vector<std::string> import_formats();
+void import_instances(stream::Job& job, const ImportOptions& options);
+
+// Writes instances 0 to count - 1, or the job's shard of them. `fill` is given each with its index set.
+void write_instances(stream::Job& job, uint64_t count, size_t batch,
+                     const std::function<void(pb::Instance&)>& fill);
 
 }  // namespace coppice::stages

@@ -66,12 +66,19 @@ size_t InputFile::read(std::span<char> buffer) {
 }
 
 std::string InputFile::read_all(size_t limit_bytes) {
+  const auto check_size = [&](size_t size) {
+    if (size > limit_bytes)
+      throw DataError("{}: longer than the limit of {} MiB; split it", name_, limit_bytes >> 20);
+  };
+  struct stat status {};
+  fstat(descriptor_, &status);  // a pipe's size is 0
+  check_size(status.st_size);
   std::string bytes;
+  bytes.reserve(status.st_size);
   std::array<char, 1 << 16> buffer;
   while (const size_t count = read(buffer)) {
+    check_size(bytes.size() + count);
     bytes.append(buffer.data(), count);
-    if (bytes.size() > limit_bytes)
-      throw DataError("{}: longer than the limit of {} MiB", name_, limit_bytes >> 20);
   }
   return bytes;
 }

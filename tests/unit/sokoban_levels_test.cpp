@@ -1,6 +1,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "core/errors.h"
+#include "core/text.h"
 #include "domains/sokoban/collection.h"
 #include "domains/sokoban/generator.h"
 #include "domains/sokoban/sokoban.h"
@@ -9,6 +10,12 @@ namespace coppice::sokoban {
 namespace {
 
 constexpr std::string_view kRoom = " #####\n##   #\n#@$ .#\n######\n";
+
+std::vector<Entry> read_collection(const std::string& text) {
+  std::vector<Entry> entries = split_collection(plain_spaces(text));
+  for (Entry& entry : entries) entry.text = domain().canonical(entry.text);
+  return entries;
+}
 
 std::string error_of(const std::string& text) {
   try {
@@ -24,7 +31,7 @@ std::string names_in(std::string_view layout) {
   std::string text;
   for (const char c : layout) text += c == '%' ? kRoom : std::string_view(&c, 1);
   std::string names;
-  for (const NamedInstance& instance : read_collection(text)) names += '[' + instance.name + ']';
+  for (const Entry& instance : read_collection(text)) names += '[' + instance.name + ']';
   return names;
 }
 
@@ -50,14 +57,33 @@ BOOST_AUTO_TEST_CASE(titles_go_to_the_right_boards) {
   BOOST_TEST(names_in("Title: A\n%\nTitle: B\nAuthor: C\n%") == "[A][B]");
   BOOST_TEST(names_in("Title: Set\n\n%Title: A\n\n%") == "[A][]");
   BOOST_TEST(names_in("%; one\n\n%; two\n") == "[one][two]");
+  BOOST_TEST(names_in("; Level 1\n; by me\n%\n; Level 2\n; hard\n%") == "[Level 1][Level 2]");
+  BOOST_TEST(names_in("; My set\n; Oak\n; easy\n%\n; Ash\n; hard\n%") == "[Oak][Ash]");
+  BOOST_TEST(names_in("; Title: Oak\n; Author: A\n%\n; Title: Ash\n%") == "[Oak][Ash]");
+  BOOST_TEST(names_in("Author: A\n\n%\nPart 2: The end\n%Date: today\n") == "[][Part 2: The end]");
+  BOOST_TEST(names_in("%\nSolution\nrR\n\n%\nTitle: B\n%") == "[][][B]");
+  BOOST_TEST(names_in("%-----\n%12\n%*****\n") == "[][][12]");
   BOOST_TEST(names_in("Level 1: Easy\n-------\n%") == "[Level 1: Easy]");
   BOOST_TEST(names_in("#########\n# Set B #\n#########\n\n%Comment:\n#$ #\n####\nComment-End:\n\n%\x1A") ==
              "[# Set B #][]");
 }
 
+BOOST_AUTO_TEST_CASE(rows_without_walls_stay_in_their_level) {
+  const std::string text = "***\n#####\n#@$.#\n#####\n\n **\n###\n * *\n";
+  const std::string written = write_level({"Title: 1", text, "R", true});
+  const auto entries = read_collection(written + written);
+  BOOST_REQUIRE(entries.size() == 2U);
+  BOOST_TEST((entries[1].text == text && entries[1].name == "Title: 1" && entries[1].line == 14U));
+}
+
+BOOST_AUTO_TEST_CASE(hundreds_of_boxes) {
+  const Level level = Level::parse(domain().canonical("104#|3(#100*2-#|)#100-2-#|#@$.99-#|104#"));
+  BOOST_TEST(domain().solve(level.text(), {}, {}, {}).plan == "R");
+}
+
 BOOST_AUTO_TEST_CASE(malformed_levels_name_the_cause) {
   const std::vector<std::pair<std::string, std::string>> cases{
-      {"; x\n#####\n#@@ #\n#####", "line 2, level 'x': the level has 2 players"},
+      {"; x\n#####\n#@@ #\n#####", "the level has 2 players"},
       {"#####\n#@$ #\n#####", "boxes (1) and goals (0)"},
       {"#####\n#@$. \n#####", "do not enclose"},
       {"######\n#@.#$#\n######", "walled off"},
@@ -66,10 +92,10 @@ BOOST_AUTO_TEST_CASE(malformed_levels_name_the_cause) {
       {"5#|#@$.#|2(5#", "bracket"},
       {"99999999999999999999#|#@$.#", "limit"},
       {"300#|#@$.295-#|300#", "limit"},
-      {"; Zo\xEB\n#####\n#@$.#\n#####", "not UTF-8"},
-      {"5#|#@$.#|5#\n\n6#|#@-x.#|6#", "line 3"},
+      {"5#|#@$.#|5#\n\n6#|#pbx.#|6#", "holds 'x'"},
+      {"5#|#@$.#|5#\n\n6#|#@-x.#|6#", "holds 'x'"},
       {"#####\n#@$.#x\n#####", "holds 'x'"},
-      {"##### top\n#@$.# middle\n##### end", "line 2"},
+      {"##### top\n#@$.# middle\n##### end", "holds 'm'"},
       {"only words", "no Sokoban board"}};
   for (const auto& [text, cause] : cases)
     BOOST_TEST(error_of(text).find(cause) != std::string::npos, error_of(text));

@@ -4,6 +4,7 @@
 
 #include "core/errors.h"
 #include "core/units.h"
+#include "domains/cartpole/picture.h"
 #include "domains/cartpole/rules.h"
 #include "planning/play.h"
 
@@ -12,10 +13,15 @@ namespace coppice::cartpole {
 Problem Problem::parse(std::string_view text) {
   try {
     const auto json = nlohmann::json::parse(text);
-    const Problem problem{json.at("start").get<std::array<double, 4>>(), json.at("noise").get<double>(),
-                          json.at("max_steps").get<int>()};
-    if (problem.noise >= 0 && problem.max_steps >= 1 && problem.max_steps <= kMostSteps) return problem;
-    throw DataError("the CartPole instance's noise or max_steps is out of range");
+    const auto noise = json.at("noise").get<double>();
+    const auto steps = json.at("max_steps").get<double>();
+    if (json.at("start").size() != 4 || noise < 0 || steps < 1 || steps > kMostSteps ||
+        steps != std::floor(steps)) {
+      throw DataError(
+          "CartPole needs a start of four numbers, noise of at least 0, and whole max_steps from 1 to {}",
+          kMostSteps);
+    }
+    return {json.at("start").get<std::array<double, 4>>(), noise, static_cast<int>(steps)};
   } catch (const nlohmann::json::exception& error) {
     throw DataError("not a CartPole instance: {}", error.what());
   }
@@ -50,11 +56,18 @@ class CartPole : public Domain {
     };
   }
 
+  std::string canonical(std::string_view text) const override { return Problem::parse(text).text(); }
+
+  Scene draw(std::string_view instance, std::string_view plan) const override {
+    return cartpole::draw(Rules(instance), plan);
+  }
+
   planning::Replay replay(std::string_view instance, std::string_view plan) const override {
     return planning::replay<Rules>(instance, plan);
   }
 
   planning::Shape episode_shape() const override { return Rules::kShape; }
+  std::string action_name(int action) const override { return action == 0 ? "left" : "right"; }
 
   std::vector<planning::Episode> play(std::span<const planning::EpisodeRequest> requests,
                                       const planning::PlaySettings& settings) const override {

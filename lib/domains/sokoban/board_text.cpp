@@ -1,6 +1,7 @@
 #include "domains/sokoban/board_text.h"
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "core/errors.h"
@@ -10,12 +11,22 @@
 namespace coppice::sokoban {
 namespace {
 
-constexpr std::string_view kSpelled = "#@+$*. pPbB-_|";
-constexpr std::string_view kPlain = "#@+$*. @+$*  \n";
-constexpr std::string_view kBoardSymbols = "#@+$*. pPbB-_|0123456789()\t";
+// What each byte stands for, or 0.
+constexpr auto kPlain = [] {
+  constexpr std::string_view kSpellings = "#@+$*. pPbB-_|";
+  constexpr std::string_view kMeanings = "#@+$*. @+$*  \n";
+  std::array<char, 256> table{};
+  for (size_t i = 0; i < kSpellings.size(); ++i) table[static_cast<uint8_t>(kSpellings[i])] = kMeanings[i];
+  return table;
+}();
 constexpr size_t kMostSymbols = size_t{4} * kMaxSide * kMaxSide;
 
+char plain(char symbol) { return kPlain[static_cast<uint8_t>(symbol)]; }
 bool is_digit(char symbol) { return symbol >= '0' && symbol <= '9'; }
+
+bool is_board_symbol(char symbol) {
+  return plain(symbol) != 0 || is_digit(symbol) || symbol == '(' || symbol == ')' || symbol == '\t';
+}
 
 // Empty unless only floor and run lengths come before a wall.
 std::string_view from_first_wall(std::string_view line) {
@@ -23,10 +34,13 @@ std::string_view from_first_wall(std::string_view line) {
   return line.starts_with('#') ? line : "";
 }
 
-void append_repeated(std::string& text, std::string_view part, size_t count) {
-  if (text.size() + part.size() * count > kMostSymbols) {
+void check_room(const std::string& text, size_t more) {
+  if (text.size() + more > kMostSymbols)
     throw DataError("the board is larger than the limit of {} squares a side", kMaxSide);
-  }
+}
+
+void append_repeated(std::string& text, std::string_view part, size_t count) {
+  check_room(text, part.size() * count);
   for (; count > 0 && !part.empty(); --count) text += part;
 }
 
@@ -43,8 +57,8 @@ void append_repeated(std::string& text, std::string_view part, size_t count) {
 bool is_board_line(std::string_view line) {
   line = trim(line);
   // A run length needs something to repeat, so "#12" is a title.
-  return line.find('#') != std::string_view::npos &&
-         line.find_first_not_of(kBoardSymbols) == std::string_view::npos && !is_digit(line.back());
+  return line.find('#') != std::string_view::npos && std::ranges::all_of(line, is_board_symbol) &&
+         !is_digit(line.back());
 }
 
 bool is_walled(std::string_view line) {
@@ -58,7 +72,27 @@ bool has_walled_piece(std::string_view line) {
   return line.substr(0, line.rfind('#')).find_first_of("@$") != std::string_view::npos;
 }
 
-std::string plain_rows(std::span<const std::string_view> lines) {
+bool has_joined_rows(std::string_view line) {
+  const size_t first = line.find("#|");
+  return !from_first_wall(line).empty() && first != line.rfind("#|");
+}
+
+bool is_open_row(std::string_view line) {
+  line = trim(line);
+  return line.find_last_of("-_*") != std::string_view::npos && !is_digit(line.back()) &&
+         line.find_first_not_of(" -_*.0123456789") == std::string_view::npos;
+}
+
+bool is_ornament(std::string_view line) {
+  line = line.substr(0, line.find_last_not_of(" \t") + 1);
+  return line.find_first_not_of(" -_*.") == std::string_view::npos &&
+         line.find('*') != std::string_view::npos && line.find_first_not_of('*') != std::string_view::npos;
+}
+
+std::string plain_rows(std::string_view board) {
+  const size_t first_row = board.find_last_of("\r\n", board.find_first_not_of(" \t\r\n")) + 1;
+  const std::vector<std::string_view> lines = split_lines(board.substr(first_row));
+  if (lines.empty()) throw DataError("the level has no rows");
   // Tabs may indent the board, if every row has the same.
   std::string_view indent = lines[0].substr(0, lines[0].find_first_not_of(" \t"));
   for (const std::string_view line : lines)
@@ -66,8 +100,9 @@ std::string plain_rows(std::span<const std::string_view> lines) {
   indent = indent.substr(0, indent.rfind('\t') + 1);
 
   std::string text;
-  std::vector<std::pair<size_t, size_t>>
-      groups;  // open brackets: where each starts in the text, and its count
+  text.reserve(board.size() + 1);
+  // Open brackets: where each starts in the text, and its count.
+  std::vector<std::pair<size_t, size_t>> groups;
   for (size_t row = 1; row <= lines.size(); ++row) {
     const std::string_view line = lines[row - 1].substr(0, lines[row - 1].find_last_not_of(" \t") + 1);
     size_t count = 0;
@@ -83,14 +118,16 @@ std::string plain_rows(std::span<const std::string_view> lines) {
       } else if (symbol == ')' && !groups.empty()) {
         append_repeated(text, text.substr(groups.back().first), groups.back().second - 1);
         groups.pop_back();
-      } else if (const size_t spelling = kSpelled.find(symbol); spelling != std::string_view::npos) {
-        append_repeated(text, kPlain.substr(spelling, 1), repeats);
+      } else if (plain(symbol) != 0) {
+        check_room(text, repeats);
+        repeats == 1 ? text.push_back(plain(symbol)) : void(text.append(repeats, plain(symbol)));
       } else {
         reject_symbol(line, at, row);
       }
     }
     if (!groups.empty()) throw DataError("row {} opens a bracket that it does not close", row);
-    if (!text.ends_with('\n')) text += '\n';
+    if (count > 0) throw DataError("row {} ends with a run length that has nothing to repeat", row);
+    if (!line.ends_with('|')) text += '\n';
   }
   return text;
 }

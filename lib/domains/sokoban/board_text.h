@@ -1,7 +1,6 @@
 // The spellings of a board's rows: other letters for the pieces, run lengths, and '|' between rows.
 #pragma once
 
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -18,7 +17,16 @@ bool is_walled(std::string_view line);
 // whatever else it holds.
 bool has_walled_piece(std::string_view line);
 
-// The lines as rows of "#@+$*. ". Throws DataError where they cannot be read so.
-std::string plain_rows(std::span<const std::string_view> lines);
+// Whether the line is several walled rows joined by '|', whatever else it holds.
+bool has_joined_rows(std::string_view line);
+
+// Whether the line could be a row that has no wall: floor, and perhaps pieces outside the room.
+bool is_open_row(std::string_view line);
+
+// Whether the line is boxes on goals with no wall, as decorate some levels, and not a rule of stars.
+bool is_ornament(std::string_view line);
+
+// A board as rows of "#@+$*. ". Throws DataError where it cannot be read so.
+std::string plain_rows(std::string_view board);
 
 }  // namespace coppice::sokoban

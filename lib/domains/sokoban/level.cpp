@@ -35,14 +35,38 @@ char symbol_of(const Level& level, int square) {
   return goal ? '.' : ' ';
 }
 
+// Marks the squares that the player could reach if there were no boxes.
+std::vector<uint8_t> flood(const Level& level) {
+  std::vector<uint8_t> seen(level.squares.size());
+  std::vector<std::array<int, 2>> waiting;
+  waiting.reserve(seen.size());
+  const auto visit = [&](int x, int y) {
+    const int square = y * level.width + x;
+    if (!level.has(square, Level::kWall) && std::exchange(seen[square], 1) == 0) waiting.push_back({x, y});
+  };
+  visit(level.player % level.width, level.player / level.width);
+  for (size_t i = 0; i < waiting.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows
+    const auto [x, y] = waiting[i];
+    if (x == 0 || y == 0 || x == level.width - 1 || y == level.height - 1) {
+      throw DataError("the walls do not enclose the player: there is a way out at row {}, column {}", y + 1,
+                      x + 1);
+    }
+    visit(x - 1, y);
+    visit(x, y - 1);
+    visit(x + 1, y);
+    visit(x, y + 1);
+  }
+  return seen;
+}
+
 void check_pieces(const Level& level) {
-  const std::vector<int> interior = level.interior();
+  const std::vector<uint8_t> inside = flood(level);
   int boxes = 0;
   int goals = 0;
   for (int square = 0; square < level.width * level.height; ++square) {
     boxes += level.has(square, Level::kBox) ? 1 : 0;
     goals += level.has(square, Level::kGoal) ? 1 : 0;
-    if (level.squares[square] == Level::kBox && !std::ranges::binary_search(interior, square)) {
+    if (level.squares[square] == Level::kBox && inside[square] == 0) {
       throw DataError("the box at row {}, column {} is walled off from the player and is not on a goal",
                       square / level.width + 1, square % level.width + 1);
     }
@@ -55,6 +79,8 @@ void check_pieces(const Level& level) {
 
 Level Level::parse(std::string_view text) {
   std::vector<std::string_view> rows = split_lines(text);
+  while (!rows.empty() && is_blank(rows.back())) rows.pop_back();
+  rows.erase(rows.begin(), std::ranges::find_if_not(rows, is_blank));
   size_t indent = text.size();
   size_t end = 0;
   for (auto& row : rows) {
@@ -90,6 +116,7 @@ Level Level::parse(std::string_view text) {
 
 std::string Level::text() const {
   std::string text;
+  text.reserve(squares.size() + height);
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) text += symbol_of(*this, y * width + x);
     text.erase(text.find_last_not_of(' ') + 1);
@@ -101,24 +128,11 @@ std::string Level::text() const {
 int Level::boxes_off_goals() const { return static_cast<int>(std::ranges::count(squares, kBox)); }
 
 std::vector<int> Level::interior() const {
-  std::vector<uint8_t> seen(squares.size());
-  std::vector<int> found{player};
-  seen[player] = 1;
-  for (size_t i = 0; i < found.size(); ++i) {
-    const int x = found[i] % width;
-    const int y = found[i] / width;
-    if (x == 0 || y == 0 || x == width - 1 || y == height - 1) {
-      throw DataError("the walls do not enclose the player: there is a way out at row {}, column {}", y + 1,
-                      x + 1);
-    }
-    for (int direction = 0; direction < kDirections; ++direction) {
-      const int next = found[i] + offset(direction);
-      if (has(next, kWall) || seen[next] != 0) continue;
-      seen[next] = 1;
-      found.push_back(next);
-    }
+  const std::vector<uint8_t> inside = flood(*this);
+  std::vector<int> found;
+  for (int square = 0; square < width * height; ++square) {
+    if (inside[square] != 0) found.push_back(square);
   }
-  std::ranges::sort(found);
   return found;
 }
 

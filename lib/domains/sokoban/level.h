@@ -10,7 +10,7 @@
 namespace coppice::sokoban {
 
 inline constexpr int kMaxSide = 255;
-inline constexpr int kMaxBoxes = 255;
+inline constexpr int kMaxBoxes = 1000;
 
 // Directions in the order of their letters. The opposite of d is d ^ 2.
 inline constexpr int kDirections = 4;

@@ -2,10 +2,13 @@
 
 #include "core/errors.h"
 #include "core/units.h"
+#include "domains/sokoban/board_text.h"
 #include "domains/sokoban/collection.h"
 #include "domains/sokoban/features.h"
 #include "domains/sokoban/generator.h"
+#include "domains/sokoban/picture.h"
 #include "domains/sokoban/rules.h"
+#include "domains/sokoban/slc.h"
 #include "domains/sokoban/space.h"
 #include "planning/play.h"
 #include "search/best_first.h"
@@ -48,8 +51,18 @@ class Sokoban : public Domain {
     };
   }
 
+  std::string canonical(std::string_view text) const override {
+    return Level::parse(plain_rows(text)).text();
+  }
+
   std::vector<TextFormat> text_formats() const override {
-    return {{"sok", {".xsb", ".sok", ".txt"}, read_collection}};
+    return {{"sok", {".xsb", ".sok", ".txt"}, split_collection}, {"slc", {".slc"}, split_slc}};
+  }
+
+  std::optional<std::string> write(const Listing& listing) const override { return write_level(listing); }
+
+  Scene draw(std::string_view instance, std::string_view plan) const override {
+    return sokoban::draw(Level::parse(instance), plan);
   }
 
   planning::Replay replay(std::string_view instance, std::string_view plan) const override {
@@ -57,6 +70,9 @@ class Sokoban : public Domain {
   }
 
   planning::Shape episode_shape() const override { return Rules::kShape; }
+  std::string action_name(int action) const override {
+    return std::array{"left", "up", "right", "down"}.at(action);
+  }
 
   std::vector<planning::Episode> play(std::span<const planning::EpisodeRequest> requests,
                                       const planning::PlaySettings& settings) const override {

@@ -89,7 +89,7 @@ void Space::expand(Cost limit, std::vector<Child>& children) {
     const auto [direction, g] = approaches_[i];
     if (matching > Board::kFar / 2 || (bound_ != Bound::kNone && g + matching >= limit)) continue;
     const Cell from = boxes[box].cell;
-    const State child{layout_, matching, from, static_cast<uint8_t>(box), direction};
+    const State child{layout_, matching, from, static_cast<uint16_t>(box), direction};
     const Cost child_bound = bound(child);
     if (g + child_bound < limit && !freezes(from, to))
       children.push_back({child, g, child_bound, matching == 0});

@@ -32,8 +32,8 @@ class Space {
     LayoutStore::Id layout;  // before the push
     int32_t matching;        // after it
     Cell player;
-    uint8_t box;  // which of the layout's boxes was pushed, or kNoPush
-    uint8_t direction;
+    uint16_t box : 14;  // which of the layout's boxes was pushed, or kNoPush
+    uint16_t direction : 2;
   };
   using Child = search::Child<State>;
 
@@ -57,7 +57,7 @@ class Space {
   const Board& board() const { return board_; }
 
  private:
-  static constexpr uint8_t kNoPush = 255;
+  static constexpr uint16_t kNoPush = kMaxBoxes;
 
   struct Tables {
     Board board;
