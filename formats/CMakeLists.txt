@@ -1,5 +1,4 @@
-protobuf_generate_cpp(sources headers coppice.proto)
-protobuf_generate_python(python_module coppice.proto)
-add_library(coppice_formats STATIC ${sources} ${headers} ${python_module})
+protobuf_generate_cpp(sources headers coppice.proto tensorboard.proto)
+add_library(coppice_formats STATIC ${sources} ${headers})
 target_include_directories(coppice_formats SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(coppice_formats PUBLIC protobuf::libprotobuf)

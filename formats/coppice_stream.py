@@ -1,23 +1,33 @@
-"""Reads Coppice streams from Python.
+"""Reads Coppice streams from Python, with only the `protobuf` and `zstandard` packages.
 
-Needs the `protobuf` and `zstandard` packages, and `coppice_pb2`, which the build leaves in
-build/formats (or run `protoc --python_out=. coppice.proto`).
+Keep `coppice.binpb`, the compiled schema, beside this file.
 
-    for record in read_records("solutions.pbz"):
-        print(record.solution.instance.name, record.solution.cost)
+    for solution in read_dicts("solutions.pbz"):
+        print(solution["instance"]["name"], solution["cost"])
+    weights = read_weights("guide.pbz")
 """
 
 from __future__ import annotations
 
+import array
+import math
 import os
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any, BinaryIO, Union
 
-import coppice_pb2
 import zstandard
-from google.protobuf.message import DecodeError
+from google.protobuf import descriptor_pb2, message_factory
+from google.protobuf.message import DecodeError, Message
 
 FORMAT_VERSION = 1
+
+# A path, or a file that is open for reading bytes, such as sys.stdin.buffer.
+Source = Union[str, "os.PathLike[str]", BinaryIO]
+
+_SCHEMA = descriptor_pb2.FileDescriptorSet.FromString(Path(__file__).with_name("coppice.binpb").read_bytes())
+Record: Any = message_factory.GetMessages(_SCHEMA.file)["coppice.pb.Record"]
 
 
 class StreamError(Exception):
@@ -56,21 +66,21 @@ def _messages(file: BinaryIO) -> Iterator[bytes]:
         raise StreamError("the stream is cut inside a record")
 
 
-def read_all(path: str | os.PathLike[str]) -> Iterator[Any]:
+def read_all(source: Source) -> Iterator[Any]:
     """Yields every `Record` of a file unchecked, headers and trailers included."""
-    with open(path, "rb") as file:
+    with open(source, "rb") if isinstance(source, (str, os.PathLike)) else nullcontext(source) as file:
         try:
             for message in _messages(file):
-                yield coppice_pb2.Record.FromString(message)
+                yield Record.FromString(message)
         except (zstandard.ZstdError, DecodeError) as error:
             raise StreamError(f"the stream is damaged: {error}") from error
 
 
-def read_records(path: str | os.PathLike[str]) -> Iterator[Any]:
+def read_records(source: Source) -> Iterator[Any]:
     """Yields the data records of a file, and raises `StreamError` unless every segment is whole."""
     count: int | None = None  # records in the open segment
     segments = 0
-    for record in read_all(path):
+    for record in read_all(source):
         if record.HasField("header"):
             if count is not None:
                 break
@@ -91,3 +101,62 @@ def read_records(path: str | os.PathLike[str]) -> Iterator[Any]:
             yield record
     if count is not None or segments == 0:
         raise StreamError("a segment has no trailer")
+
+
+def _plain(field: Any, value: Any) -> Any:
+    if field.message_type:
+        return to_dict(value)
+    if field.enum_type:
+        known = field.enum_type.values_by_number
+        return known[value].name if value in known else value
+    if field.type == field.TYPE_FIXED64:
+        return f"{value:016x}"
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def to_dict(message: Any) -> dict[str, Any]:
+    """A message's fields as `dump-stream` gives them. An absent one is None."""
+    fields: dict[str, Any] = {}
+    for field in message.DESCRIPTOR.fields:
+        value = getattr(message, field.name)
+        if field.message_type and field.message_type.GetOptions().map_entry:
+            fields[field.name] = {key: _plain(field.message_type.fields[1], value[key]) for key in sorted(value)}
+        elif not isinstance(value, (Message, str, int, float)):
+            fields[field.name] = [_plain(field, item) for item in value]
+        elif (field.message_type or field.containing_oneof) and not message.HasField(field.name):
+            fields[field.name] = None
+        else:
+            fields[field.name] = _plain(field, value)
+    return fields
+
+
+def read_dicts(source: Source) -> Iterator[dict[str, Any]]:
+    """Yields each data record as a dictionary of its "type" and its fields."""
+    for record in read_records(source):
+        kind = record.WhichOneof("body")
+        if kind is None:
+            raise StreamError("a record is of no known type")
+        yield {"type": kind, **to_dict(getattr(record, kind))}
+
+
+def read_weights(source: Source, checkpoint: str | int = "best") -> dict[str, memoryview[float]]:
+    """The weights of the "best" or "last" checkpoint or of an epoch, by name.
+
+    Each is a float32 array of two dimensions, which has `shape` and `tolist()`, and which
+    `numpy.asarray` takes without a copy.
+    """
+    chosen = None
+    best = -math.inf
+    for record in read_records(source):
+        saved = record.checkpoint
+        score = saved.validation_score if saved.HasField("validation_score") else -math.inf
+        if record.HasField("checkpoint") and (
+            score >= best if checkpoint == "best" else checkpoint in ("last", saved.epoch)
+        ):
+            chosen, best = saved, score
+    if chosen is None:
+        raise StreamError(f"the stream has no checkpoint {checkpoint!r}")
+    return {
+        tensor.name: memoryview(array.array("f", tensor.values)).cast("B").cast("f", (tensor.rows, tensor.columns))
+        for tensor in chosen.weights
+    }

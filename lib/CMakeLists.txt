@@ -39,9 +39,16 @@ component(training
   HIDES torch)
 
 component(report
-  SOURCES report/check.cpp report/dump.cpp report/evaluate.cpp report/optima.cpp report/rows.cpp
-          report/table.cpp
+  SOURCES report/bootstrap.cpp report/chart.cpp report/check.cpp report/contents.cpp report/dot.cpp
+          report/dump.cpp report/evaluate.cpp report/json.cpp report/measures.cpp report/optima.cpp
+          report/page.cpp report/picture.cpp report/plots.cpp report/rows.cpp report/sections.cpp
+          report/study.cpp report/summary.cpp report/table.cpp report/time_plots.cpp
   USES coppice_domains coppice_stream nlohmann_json::nlohmann_json)
+file(READ report/page.css page_style)
+file(READ report/viewer.js viewer_script)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page.css report/viewer.js)
+configure_file(report/page_parts.h.in generated/page_parts.h @ONLY)
+target_include_directories(coppice_report SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 component(stages
   SOURCES stages/expand.cpp stages/filter.cpp stages/generate.cpp stages/import.cpp
@@ -50,8 +57,9 @@ component(stages
   HIDES nlohmann_json::nlohmann_json)
 
 component(training_stages
-  SOURCES stages/train_heuristic.cpp stages/train_ppo.cpp stages/training_run.cpp
-  USES coppice_stages coppice_training)
+  SOURCES stages/train_heuristic.cpp stages/train_ppo.cpp stages/training_log.cpp stages/training_run.cpp
+  USES coppice_stages coppice_training
+  HIDES nlohmann_json::nlohmann_json)
 
 component(cli
   SOURCES cli/shared_options.cpp cli/tool.cpp cli/values.cpp

@@ -11,11 +11,13 @@ source pipelines/packages.sh
 
 readonly wheel_folder=${XDG_CACHE_HOME:-$HOME/.cache}/coppice/torch-$torch_wheel_version
 
-packages=(g++ cmake make ninja-build pkg-config ccache libboost-dev libcli11-dev libexpat1-dev libfmt-dev
-  libhwy-dev libprotobuf-dev libtbb-dev libxxhash-dev libzstd-dev nlohmann-json3-dev protobuf-compiler)
+packages=(g++ cmake make ninja-build pkg-config ccache gnuplot-nox libboost-dev libcli11-dev libexpat1-dev
+  libfmt-dev libhwy-dev libprotobuf-dev libtbb-dev libxxhash-dev libzstd-dev nlohmann-json3-dev protobuf-compiler)
 configure=()
 if [[ ${1:-} == --tests ]]; then
-  packages+=(libboost-test-dev python3-protobuf python3-pytest python3-zstandard bsdutils zstd)
+  packages+=(bsdutils graphviz libboost-test-dev python3-protobuf python3-pytest python3-selenium python3-venv
+    python3-zstandard zstd)
+  if can_install chromium-driver; then packages+=(chromium-driver); fi
   configure+=(-DCOPPICE_TESTS=ON)
 fi
 

@@ -25,5 +25,5 @@ foreach(script ${scripts})
   get_filename_component(name ${script} NAME_WE)
   add_test(NAME pipeline/${name} COMMAND ${COPPICE_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${script})
   set_tests_properties(pipeline/${name} PROPERTIES SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in" ENVIRONMENT
-    "COPPICE_BIN=${PROJECT_BINARY_DIR}/bin;PYTHONPATH=${PROJECT_SOURCE_DIR}/formats:${PROJECT_BINARY_DIR}/formats")
+    "COPPICE_BIN=${PROJECT_BINARY_DIR}/bin;COPPICE_VENV=${PROJECT_BINARY_DIR}/python-tests;PYTHONPATH=${PROJECT_SOURCE_DIR}/formats")
 endforeach()

@@ -6,4 +6,10 @@ root=$(dirname "$0")/..
 if [[ -n ${COPPICE_DATA:-} ]]; then COPPICE_DATA=$(realpath -e "$COPPICE_DATA"); fi
 
 "$root/pipelines/build.sh" --tests
+# TensorBoard, and with it a newer protobuf than the distribution's.
+readonly python=$root/build/python-tests
+if [[ ! -x $python/bin/tensorboard ]]; then
+  /usr/bin/python3 -m venv "$python"
+  "$python/bin/pip" install --quiet tensorboard==2.22.0 zstandard==0.26.0
+fi
 ctest --test-dir "$root/build" --output-on-failure --parallel "$(nproc)" "$@"

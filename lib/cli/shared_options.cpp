@@ -48,6 +48,8 @@ void add_training(Tool& tool, stages::TrainOptions& options, const std::string& 
       validation_records + " that choose the best checkpoint (default: held back from the input)");
   tool.option("--hold-back", count(options.held_back, 0),
               "The most instances to hold back, and never over a tenth");
+  tool.run_option("--log-dir", path(options.log_folder, "DIR"),
+                  "Write each epoch's figures here, as JSON lines and for TensorBoard");
   add_model(tool, options.model, "Go on from this model, keeping its network's shape", "last");
   const auto parse_device = [&](const std::string& word) {
     constexpr std::string_view kNumbered = "cuda:";

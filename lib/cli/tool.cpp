@@ -74,11 +74,7 @@ void Tool::flag(const std::string& name, bool& target, const std::string& help) 
 }
 
 void Tool::side_input(const std::string& name, std::string& path, const std::string& help) {
-  const auto parse = [&](const std::string& word) {
-    if (word.empty()) throw UsageError("the file name is empty");
-    path = word;
-  };
-  run_option(name, {"FILE", parse, [] { return ""; }}, help);
+  run_option(name, cli::path(path), help);
   side_inputs_.push_back(&path);
 }
 
@@ -118,12 +114,10 @@ int Tool::write_stream(int argc, char** argv, const std::function<void(stream::J
 }
 
 int Tool::write_text(int argc, char** argv,
-                     const std::function<void(stream::Reader&, stream::OutputFile&)>& work) {
+                     const std::function<void(const stream::JobOptions&, stream::OutputFile&)>& work) {
   return run(argc, argv, [&] {
     stream::OutputFile output(job_.output, stream::all_inputs(job_));
-    stream::Reader reader(job_.inputs);
-    work(reader, output);
-    reader.throw_if_interrupted();
+    work(job_, output);
     output.commit();
   });
 }

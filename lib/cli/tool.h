@@ -47,7 +47,7 @@ class Tool {
   // Each parses the command line, does the work and returns the exit code.
   int write_stream(int argc, char** argv, const std::function<void(stream::Job&)>& work);
   int write_text(int argc, char** argv,
-                 const std::function<void(stream::Reader&, stream::OutputFile&)>& work);
+                 const std::function<void(const stream::JobOptions&, stream::OutputFile&)>& work);
 
  private:
   int run(int argc, char** argv, const std::function<void()>& work);

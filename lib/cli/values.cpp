@@ -99,6 +99,15 @@ Value text(std::string& target, std::string type) {
           [&] { return target; }};
 }
 
+Value path(std::string& target, std::string type) {
+  return {std::move(type),
+          [&](const std::string& word) {
+            if (word.empty()) throw UsageError("the file name is empty");
+            target = word;
+          },
+          [&] { return valid_utf8(target); }};
+}
+
 Value choice(std::string& target, const std::vector<std::string>& choices) {
   return {fmt::to_string(fmt::join(choices, "|")),
           [&target, choices](const std::string& word) {

@@ -32,6 +32,7 @@ Value size(std::optional<uint64_t>& bytes);
 Value range(Range& target, int most);
 Value range(std::optional<Range>& target, int most);
 Value text(std::string& target, std::string type = "TEXT");
+Value path(std::string& target, std::string type = "FILE");
 Value choice(std::string& target, const std::vector<std::string>& choices);
 // Split by commas, and added to on each use. With no choices, any word is allowed.
 Value list(std::vector<std::string>& target, const std::vector<std::string>& choices);

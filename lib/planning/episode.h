@@ -31,6 +31,7 @@ struct Tree {
   std::vector<Node> nodes;
   std::vector<float> observations;  // [nodes, observation size], if a network looked
   ActionSet legal_actions = 0;      // at the root
+  std::vector<float> attention{};   // [nodes]: each one's share among its siblings, if a network attended
 };
 
 struct Episode {

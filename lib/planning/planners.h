@@ -23,6 +23,8 @@ class ForestPlanner {
   virtual GrowingTree::Edge select(size_t tree, Rng& rng) = 0;
   // The chance of taking each action at the root.
   virtual void policy(size_t tree, std::span<float> probabilities) = 0;
+  // See Tree::attention.
+  virtual std::vector<float> attention(size_t /*tree*/) { return {}; }
 };
 
 // The planners refer to the forest, which must outlive them.

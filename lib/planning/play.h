@@ -40,7 +40,9 @@ class Player {
       if (active.empty()) return std::move(episodes_);
       grow_trees(active);
       for (const size_t i : active) {
-        if (settings_.keep_trees) episodes_[i].trees.push_back(static_cast<const Tree&>(forest_[i]));
+        if (settings_.keep_trees)
+          episodes_[i].trees.emplace_back(static_cast<const Tree&>(forest_[i])).attention =
+              planner_->attention(i);
         if (has_steps_left(i)) act(i);
       }
     }

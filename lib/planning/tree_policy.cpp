@@ -57,6 +57,17 @@ class TreePolicy : public ForestPlanner {
 
   void policy(size_t tree, std::span<float> probabilities) override { softmax({tree, 0}, probabilities); }
 
+  // Equation 5's weights.
+  std::vector<float> attention(size_t tree) override {
+    const auto& nodes = forest_[tree].nodes;
+    std::vector<float> shares(nodes.size(), 1);
+    std::vector<float> totals(nodes.size());
+    for (int32_t node = 1; node < std::ssize(nodes); ++node)
+      totals[nodes[node].parent] += shares[node] = record({tree, node})[attention_at_];
+    for (size_t node = 1; node < nodes.size(); ++node) shares[node] /= totals[nodes[node].parent];
+    return shares;
+  }
+
  private:
   struct Place {
     size_t tree;

@@ -62,7 +62,7 @@ void check_solution(const pb::Solution& solution, std::optional<double> optimum)
   }
 }
 
-void check_episode(const pb::Episode& episode) {
+void check_episode(const pb::Episode& episode, std::optional<double> optimum) {
   const planning::Replay replay =
       find_domain(episode.instance().domain()).replay(episode.instance().text(), episode.plan());
   if (replay.steps > replay.max_steps)
@@ -78,6 +78,8 @@ void check_episode(const pb::Episode& episode) {
       !close(std::accumulate(episode.rewards().begin(), episode.rewards().end(), 0.0), replay.total_reward)) {
     throw DataError("the episode's steps are not those of its plan");
   }
+  if (episode.solved() && replay.steps < optimum.value_or(0))
+    throw DataError("the cost {} is below the given optimum {}", replay.steps, *optimum);
 }
 
 }  // namespace coppice::report

@@ -9,6 +9,6 @@
 namespace coppice::report {
 
 void check_solution(const pb::Solution& solution, std::optional<double> optimum);
-void check_episode(const pb::Episode& episode);
+void check_episode(const pb::Episode& episode, std::optional<double> optimum);
 
 }  // namespace coppice::report

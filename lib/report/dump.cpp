@@ -1,113 +1,84 @@
-// Protobuf's own JSON writes 64-bit counts as strings, which jq cannot add, so this walks the fields itself.
 #include "report/dump.h"
 
-#include <fmt/format.h>
+#include <functional>
 
-#include <algorithm>
-#include <cmath>
-#include <nlohmann/json.hpp>
-
+#include "core/errors.h"
 #include "core/stop.h"
+#include "core/text.h"
+#include "domains/domain.h"
+#include "report/contents.h"
+#include "report/dot.h"
+#include "report/json.h"
+#include "report/picture.h"
 
 namespace coppice::report {
 namespace {
 
-using google::protobuf::Message;
-using Field = google::protobuf::FieldDescriptor;
+using stream::Kind;
 
-void append_fields(std::string& text, const Message& message);
+constexpr size_t kMostPictures = 10'000;
 
-template <class T>
-void append_number(std::string& text, T value) {
-  std::isfinite(value) ? void(fmt::format_to(std::back_inserter(text), "{}", value)) : void(text += "null");
-}
-
-// Item `i` of a repeated field, or with i < 0 a single field.
-void append_value(std::string& text, const Message& m, const Field* f, int i) {  // NOLINT(misc-no-recursion)
-  const auto& r = *m.GetReflection();
-  switch (f->cpp_type()) {
-    case Field::CPPTYPE_INT32:
-      return append_number(text, i < 0 ? r.GetInt32(m, f) : r.GetRepeatedInt32(m, f, i));
-    case Field::CPPTYPE_INT64:
-      return append_number(text, i < 0 ? r.GetInt64(m, f) : r.GetRepeatedInt64(m, f, i));
-    case Field::CPPTYPE_UINT32:
-      return append_number(text, i < 0 ? r.GetUInt32(m, f) : r.GetRepeatedUInt32(m, f, i));
-    case Field::CPPTYPE_UINT64: {
-      const uint64_t value = i < 0 ? r.GetUInt64(m, f) : r.GetRepeatedUInt64(m, f, i);
-      // Hashes have more digits than a JSON reader keeps.
-      text += f->type() == Field::TYPE_FIXED64 ? fmt::format("\"{:016x}\"", value) : std::to_string(value);
-      return;
+// With no kinds, every kind is wanted.
+void for_each_record(stream::Reader& reader, std::initializer_list<Kind> kinds,
+                     const std::function<void(const pb::Record&)>& visit) {
+  while (const auto record = reader.next()) {
+    throw_if_stopped();
+    if (kinds.size() > 0) reader.expect(*record, kinds);
+    const pb::Instance* instance = stream::instance_of(*record);
+    try {
+      visit(*record);
+    } catch (const DataError& error) {
+      if (kinds.size() == 0) throw;
+      throw DataError("{}, {}: {}", reader.place(), stream::describe(*instance), error.what());
     }
-    case Field::CPPTYPE_DOUBLE:
-      return append_number(text, i < 0 ? r.GetDouble(m, f) : r.GetRepeatedDouble(m, f, i));
-    case Field::CPPTYPE_FLOAT:
-      return append_number(text, i < 0 ? r.GetFloat(m, f) : r.GetRepeatedFloat(m, f, i));
-    case Field::CPPTYPE_BOOL:
-      text += (i < 0 ? r.GetBool(m, f) : r.GetRepeatedBool(m, f, i)) ? "true" : "false";
-      return;
-    case Field::CPPTYPE_ENUM:
-      text += '"' + (i < 0 ? r.GetEnum(m, f) : r.GetRepeatedEnum(m, f, i))->name() + '"';
-      return;
-    case Field::CPPTYPE_STRING:
-      text += nlohmann::json(i < 0 ? r.GetString(m, f) : r.GetRepeatedString(m, f, i)).dump();
-      return;
-    case Field::CPPTYPE_MESSAGE:
-      text += '{';
-      return append_fields(text, i < 0 ? r.GetMessage(m, f) : r.GetRepeatedMessage(m, f, i));
   }
 }
 
-// Replaces the comma after the last item, if there is one.
-void close(std::string& text, char bracket) {
-  text.back() == ',' ? void(text.back() = bracket) : void(text += bracket);
-}
-
-// In order of keys, since protobuf's own order changes from run to run.
-void append_map(std::string& text, const Message& message, const Field* field) {  // NOLINT(misc-no-recursion)
-  std::vector<std::string> entries(message.GetReflection()->FieldSize(message, field));
-  for (size_t i = 0; i < entries.size(); ++i) {
-    const Message& entry = message.GetReflection()->GetRepeatedMessage(message, field, static_cast<int>(i));
-    append_value(entries[i], entry, entry.GetDescriptor()->map_key(), -1);
-    append_value(entries[i] += ':', entry, entry.GetDescriptor()->map_value(), -1);
+// One file holds one format, or the importer would take the other's lines for notes.
+std::string text_of(const pb::Record& record, std::string& first_domain) {
+  const pb::Instance& instance = *stream::instance_of(record);
+  if (first_domain.empty()) first_domain = instance.domain();
+  if (instance.domain() != first_domain) {
+    throw DataError("--format text holds one domain, and {} follows {}; use --format jsonl",
+                    instance.domain(), first_domain);
   }
-  std::ranges::sort(entries);
-  text += fmt::format("{{{}}}", fmt::join(entries, ","));
-}
-
-// The fields of an object that is already open, and its closing brace.
-void append_fields(std::string& text, const Message& message) {  // NOLINT(misc-no-recursion)
-  const auto& reflection = *message.GetReflection();
-  for (int number = 0; number < message.GetDescriptor()->field_count(); ++number) {
-    const Field* field = message.GetDescriptor()->field(number);
-    ((text += '"') += field->name()) += "\":";
-    if (field->is_map()) {
-      append_map(text, message, field);
-    } else if (field->is_repeated()) {
-      text += '[';
-      for (int i = 0, size = reflection.FieldSize(message, field); i < size; ++i) {
-        append_value(text, message, field, i);
-        text += ',';
-      }
-      close(text, ']');
-    } else if (field->has_presence() && !reflection.HasField(message, field)) {
-      text += "null";
-    } else {
-      append_value(text, message, field, -1);
-    }
-    text += ',';
-  }
-  close(text, '}');
+  const pb::Solution* solution = stream::solution_of(record);
+  const bool solved = solution != nullptr ? solution->has_cost() : record.episode().solved();
+  const auto text = find_domain(instance.domain())
+                        .write({one_line(instance.name()), instance.text(), stream::plan_of(record), solved});
+  return text ? *text : json_line(record);
 }
 
 }  // namespace
 
-void dump_json_lines(stream::Reader& reader, stream::OutputFile& output) {
-  while (const auto record = reader.next()) {
-    throw_if_stopped();
-    const Field* body = pb::Record::descriptor()->FindFieldByNumber(record->body_case());
-    std::string line = fmt::format(R"({{"type":"{}",)", body->name());
-    append_fields(line, pb::Record::GetReflection()->GetMessage(*record, body));
-    output.write(line += '\n');
+void dump(stream::Reader& reader, const DumpOptions& options, stream::OutputFile& output) {
+  const std::string& format = options.format;
+  if (options.step && format != "dot") throw UsageError("--step goes with --format dot");
+  const std::initializer_list<Kind> with_instances{Kind::kInstance, Kind::kSolution, Kind::kEpisode,
+                                                   Kind::kTree};
+  if (options.summary) {
+    if (format == "svg" || format == "dot") throw UsageError("--summary is written as text or jsonl");
+    const Row contents = describe_contents(reader);
+    output.write(format == "jsonl" ? contents.dump() + '\n' : contents_text(contents));
+  } else if (format == "text") {
+    std::string domain;
+    for_each_record(reader, with_instances,
+                    [&](const pb::Record& record) { output.write(text_of(record, domain)); });
+  } else if (format == "svg") {
+    std::vector<Picture> pictures;
+    for_each_record(reader, with_instances, [&](const pb::Record& record) {
+      if (pictures.size() == kMostPictures)
+        throw DataError("one file holds at most {} pictures; choose some with filter-stream", kMostPictures);
+      pictures.push_back(draw(record));
+    });
+    output.write(gallery_svg(pictures));
+  } else if (format == "dot") {
+    DotWriter writer(output, options.step);
+    for_each_record(reader, {Kind::kEpisode, Kind::kTree},
+                    [&](const pb::Record& record) { writer.add(record); });
+    writer.finish();
+  } else {
+    for_each_record(reader, {}, [&](const pb::Record& record) { output.write(json_line(record)); });
   }
 }
 

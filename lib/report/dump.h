@@ -1,10 +1,19 @@
+// Any stream in a form for people or other programs.
 #pragma once
+
+#include <optional>
+#include <string>
 
 #include "stream/reader.h"
 
 namespace coppice::report {
 
-// Writes each record as a line of JSON: its "type", then the fields of formats/coppice.proto.
-void dump_json_lines(stream::Reader& reader, stream::OutputFile& output);
+struct DumpOptions {
+  std::string format;  // empty: jsonl, or text for a summary
+  bool summary = false;
+  std::optional<int> step;  // of an episode, from 1
+};
+
+void dump(stream::Reader& reader, const DumpOptions& options, stream::OutputFile& output);
 
 }  // namespace coppice::report

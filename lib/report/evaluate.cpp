@@ -1,178 +1,187 @@
 #include "report/evaluate.h"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "core/errors.h"
-#include "core/stop.h"
+#include "core/parallel.h"
+#include "core/progress.h"
 #include "report/check.h"
 #include "report/optima.h"
+#include "report/page.h"
 #include "report/rows.h"
+#include "report/summary.h"
 
 namespace coppice::report {
 namespace {
 
-Row mean(double total, size_t count) { return count == 0 ? Row() : Row(total / static_cast<double>(count)); }
+using stream::Kind;
 
-// The results that share one value of the keys, and are all solutions or all episodes.
-struct Group {
-  struct Curve {
-    uint64_t instance;
-    std::vector<Improvement> improvements;
-  };
-  Row keys;
-  bool of_episodes = false;
-  size_t instances = 0;
-  size_t solved = 0;
-  size_t optimal = 0;
-  double cost = 0;
-  double total_reward = 0;
-  double steps = 0;
-  double seconds = 0;
-  uint64_t effort = 0;  // expansions or transitions
-  std::vector<Curve> curves{};
+constexpr size_t kRecordsPerBatch = 64;
+constexpr size_t kBytesPerBatch = 256 << 10;
+constexpr size_t kMostPlans = 5000;
+
+// One record on its way from the reader to the study.
+struct Item {
+  stream::RawRecord raw;
+  pb::Record record{};
+  Result result{};
+  Row keys{};
+  Row row{};  // with --each; as text already, where the format needs no other row
 };
+using Batch = std::vector<Item>;
 
-class Summary {
+class Evaluation {
  public:
-  explicit Summary(const EvaluateOptions& options)
-      : options_(options),
-        keys_(options.group_by.empty() ? std::vector<std::string>{"label"} : options.group_by) {}
-
-  void add(const pb::Solution& solution, std::optional<double> optimum) {
-    Group& group = group_of(row_of(solution, false), false);
-    ++group.instances;
-    group.solved += solution.has_cost() ? 1 : 0;
-    group.optimal += solution.status() == pb::Solution::optimal ? 1 : 0;
-    group.cost += solution.cost();
-    group.effort += solution.expansions();
-    group.seconds += solution.seconds();
-
-    Group::Curve& curve =
-        group.curves.emplace_back(Group::Curve{stream::content_hash(solution.instance()), {}});
-    for (const auto& point : solution.trace()) {
-      const double when =
-          options_.horizon_expansions ? static_cast<double>(point.expansions()) : point.seconds();
-      if (point.has_cost()) curve.improvements.push_back({when, point.cost()});
+  Evaluation(const stream::JobOptions& job, const EvaluateOptions& options, stream::OutputFile& output)
+      : job_(job),
+        options_(options),
+        output_(output),
+        threads_(job.threads),
+        progress_(job.command.tool(), job.quiet) {
+    if (!options.optimal.empty()) optima_ = Optima(options.optimal);
+    if (options.horizon_expansions) {
+      horizon_ = {&TracePoint::expansions, static_cast<double>(*options.horizon_expansions)};
     }
-    double& best = best_.try_emplace(curve.instance, kForever).first->second;
-    best = std::min({best, optimum.value_or(kForever), solution.has_cost() ? solution.cost() : kForever});
+    if (!options.plot_path.empty()) plot_file_.emplace(options.plot_path, stream::all_inputs(job));
+    if (!options.report_path.empty()) report_file_.emplace(options.report_path, stream::all_inputs(job));
   }
 
-  void add(const pb::Episode& episode) {
-    Group& group = group_of(row_of(episode), true);
-    ++group.instances;
-    group.solved += episode.solved() ? 1 : 0;
-    group.total_reward += episode.return_();
-    group.steps += episode.actions_size();
-    group.effort += episode.transitions();
-    group.seconds += episode.seconds();
-  }
-
-  std::vector<Row> rows() const {
-    std::vector<Row> rows;
-    for (const Group& group : groups_) {
-      Row& row = rows.emplace_back(group.keys);
-      // A key that was grouped by keeps its value where a total has the same name.
-      row.emplace("instances", group.instances);
-      row.emplace("solved", group.solved);
-      if (group.of_episodes) {
-        row.emplace("mean_return", mean(group.total_reward, group.instances));
-        row.emplace("mean_steps", mean(group.steps, group.instances));
-        row.emplace("transitions", group.effort);
-        row.emplace("seconds", group.seconds);
-      } else {
-        row.emplace("optimal", group.optimal);
-        row.emplace("mean_cost", mean(group.cost, group.solved));
-        row.emplace("mean_expansions", mean(static_cast<double>(group.effort), group.instances));
-        row.emplace("mean_seconds", mean(group.seconds, group.instances));
-        row.emplace("primal_integral", mean(total_integral(group), group.instances));
-      }
+  void run() {
+    stream::Reader reader(job_.inputs);
+    threads_.map_in_order([&] { return read_batch(reader); },
+                          [&](Batch batch) {
+                            for (Item& item : batch) examine(item);
+                            return batch;
+                          },
+                          [&](Batch batch) {
+                            for (Item& item : batch) collect(item);
+                          });
+    if (read_error_) std::rethrow_exception(read_error_);
+    if (!options_.optimal.empty() && page_.results > 0 && !optima_.matched()) {
+      throw DataError("{}: no index or name in it matches a result, so nothing was checked",
+                      options_.optimal);
     }
-    return rows;
+    study_.finish(options_.baseline);
+    const uint64_t seed = job_.command.seed();
+    std::vector<Row> summary;
+    if (!options_.each || report_file_) summary = summarise(study_, horizon_, seed, threads_);
+    const bool as_sections = options_.format == "table" && !options_.each;
+    if (as_sections || report_file_) page_.sections = sections_of(study_, summary);
+
+    std::string plot;
+    if (plot_file_)
+      plot = render(make_plot({study_, horizon_, seed}, options_.plot), chart_format(options_.plot_path));
+    output_.write(as_sections ? sections_text(page_.sections)
+                              : format_rows(options_.each ? rows_ : summary, options_.format));
+    reader.throw_if_interrupted();
+    if (plot_file_) plot_file_->write(plot);
+    if (report_file_) {
+      page_.charts = all_plots({study_, horizon_, seed});
+      page_.commands = reader.commands();
+      report_file_->write(html(page_));
+      report_file_->commit();
+    }
+    if (plot_file_) plot_file_->commit();
   }
 
  private:
-  Group& group_of(const Row& row, bool of_episodes) {
-    Row keys;
-    for (const std::string& key : keys_) {
-      const bool needs_model =
-          key == "train_seed" || key == "epoch" || key == "train_seconds" || key == "seen_in_training";
-      if (!needs_model && !row.contains(key))
-        throw UsageError("--group-by: '{}' is not one of the keys that --each shows", key);
-      keys[key] = row.value(key, Row());
+  // A fault ends the batch first, so that an earlier record's is the one reported.
+  std::optional<Batch> read_batch(stream::Reader& reader) {
+    Batch batch;
+    try {
+      for (size_t bytes = 0; !ended_ && batch.size() < kRecordsPerBatch && bytes < kBytesPerBatch;) {
+        throw_if_stopped();
+        std::optional<stream::RawRecord> raw = reader.next_raw();
+        ended_ = !raw;
+        if (raw) bytes += batch.emplace_back(Item{*std::move(raw)}).raw.bytes.size();
+      }
+    } catch (...) {
+      read_error_ = std::current_exception();
+      ended_ = true;
     }
-    const auto [entry, is_new] = places_.try_emplace(keys.dump() + (of_episodes ? 'e' : 's'), groups_.size());
-    if (is_new) groups_.push_back({std::move(keys), of_episodes});
-    return groups_[entry->second];
+    return batch.empty() ? std::nullopt : std::optional(std::move(batch));
   }
 
-  double total_integral(const Group& group) const {
-    const double horizon = options_.horizon_expansions ? static_cast<double>(*options_.horizon_expansions)
-                                                       : options_.horizon_seconds;
-    double total = 0;
-    for (const auto& curve : group.curves)
-      total += primal_integral(curve.improvements, best_.at(curve.instance), horizon);
-    return total;
+  template <class Work>
+  static void at_place(const Item& item, const Work& work) {
+    try {
+      work();
+    } catch (const DataError& error) {
+      throw DataError("{}, {}: {}", item.raw.place(), stream::describe(*stream::instance_of(item.record)),
+                      error.what());
+    }
   }
 
+  // On any thread.
+  void examine(Item& item) const {
+    item.record = item.raw.parse({Kind::kSolution, Kind::kEpisode, Kind::kTree});
+    const pb::Record& record = item.record;
+    const std::optional<double> optimum = optima_.of(*stream::instance_of(record));
+    at_place(item, [&] {
+      record.has_episode() ? check_episode(record.episode(), optimum)
+                           : check_solution(*stream::solution_of(record), optimum);
+    });
+    item.result = result_of(record, optimum, plot_file_ || report_file_);
+    item.keys = group_keys(record, options_.group_by);
+    if (options_.each) {
+      item.row = row_of(record, options_.format != "table");
+      if (!options_.optimal.empty()) add_optimum(item.row, item.result);
+      if (options_.format == "jsonl") item.row = format_rows({&item.row, 1}, "jsonl");
+    }
+    // Freeing the rest here keeps that work off the one thread that collects.
+    if (!report_file_) stream::keep_only_instance(item.record);
+  }
+
+  // In the input's order.
+  void collect(Item& item) {
+    size_t run = 0;
+    at_place(item, [&] {
+      if (item.result.optimum) optima_.note_match(*stream::instance_of(item.record), item.result.hash);
+      run = study_.add(item.keys, std::move(item.result));
+    });
+    ++page_.results;
+    if (item.row.is_string()) output_.write(item.row.get_ref<const std::string&>());
+    if (item.row.is_object()) rows_.push_back(std::move(item.row));
+    if (report_file_ && std::ssize(study_.runs()[run].results) <= options_.report_plans &&
+        page_.plans.size() < kMostPlans)
+      page_.plans.push_back({draw(item.record), stream::plan_of(item.record)});
+    if (page_.results % kRecordsPerBatch == 0 && progress_.due())
+      progress_.show(fmt::format("{} checked", page_.results), std::nullopt);
+  }
+
+  const stream::JobOptions& job_;
   const EvaluateOptions& options_;
-  std::vector<std::string> keys_;
-  std::vector<Group> groups_;
-  std::unordered_map<std::string, size_t> places_;
-  std::unordered_map<uint64_t, double> best_;  // by instance
+  stream::OutputFile& output_;
+  Threads threads_;
+  Progress progress_;
+  Optima optima_;
+  Horizon horizon_{&TracePoint::seconds, options_.horizon_seconds};
+  std::optional<stream::OutputFile> plot_file_;
+  std::optional<stream::OutputFile> report_file_;
+  bool ended_ = false;
+  std::exception_ptr read_error_;
+  Study study_;
+  std::vector<Row> rows_;
+  Page page_;
 };
 
 }  // namespace
 
-double primal_integral(std::span<const Improvement> improvements, double best, double horizon) {
-  double area = 0;
-  double since = 0;
-  double gap = 1;
-  for (const auto& [when, cost] : improvements) {
-    if (when >= horizon) break;
-    area += gap * (when - since);
-    since = when;
-    gap = cost > best ? (cost - best) / cost : 0;
-  }
-  return (area + gap * (horizon - since)) / horizon;
-}
-
-void evaluate(stream::Reader& reader, const EvaluateOptions& options, stream::OutputFile& output) {
+void evaluate(const stream::JobOptions& job, const EvaluateOptions& options, stream::OutputFile& output) {
   if (options.horizon_seconds <= 0 || options.horizon_expansions == 0U)
     throw UsageError("the horizon must be above zero");
   if (options.each && !options.group_by.empty()) throw UsageError("give --each or --group-by, not both");
-  const Optima optima = options.optimal.empty() ? Optima() : Optima(options.optimal);
-  Summary summary(options);
-  std::vector<Row> rows;
-  size_t results = 0;
-  size_t with_optimum = 0;
-  while (const auto record = reader.next()) {
-    throw_if_stopped();
-    reader.expect(*record, {stream::Kind::kSolution, stream::Kind::kEpisode, stream::Kind::kTree});
-    const pb::Instance& instance = *stream::instance_of(*record);
-    const pb::Solution& solution = record->has_tree() ? record->tree().solution() : record->solution();
-    const std::optional<double> optimum = optima.of(instance);
-    ++results;
-    with_optimum += optimum && !record->has_episode() ? 1 : 0;
-    try {
-      record->has_episode() ? check_episode(record->episode()) : check_solution(solution, optimum);
-    } catch (const DataError& error) {
-      throw DataError("{}, {}: {}", reader.place(), stream::describe(instance), error.what());
-    }
-    if (!options.each) {
-      record->has_episode() ? summary.add(record->episode()) : summary.add(solution, optimum);
-      continue;
-    }
-    rows.push_back(record->has_episode() ? row_of(record->episode())
-                                         : row_of(solution, options.format != "table"));
-    // The other formats must see every row to know their columns.
-    if (options.format == "jsonl") output.write(format_rows(std::exchange(rows, {}), options.format));
+  const PlotOptions& plot = options.plot;
+  if (options.plot_path.empty() && !(plot.kind + plot.x + plot.y).empty())
+    throw UsageError("--plot-kind, --plot-x and --plot-y need --plot FILE");
+  chart_format(options.plot_path);
+  std::vector<std::string> paths{job.output.empty() ? "-" : job.output};
+  for (const std::string& path : {options.plot_path, options.report_path}) {
+    if (!path.empty() && std::ranges::count(paths, path) > 0)
+      throw UsageError("{}: the table, the plot and the report each need a file of their own", path);
+    paths.push_back(path);
   }
-  if (!options.optimal.empty() && results > 0 && with_optimum == 0) {
-    throw DataError("{}: no index or name in it matches a solution, so nothing was checked", options.optimal);
-  }
-  output.write(format_rows(options.each ? rows : summary.rows(), options.format));
+  Evaluation(job, options, output).run();
 }
 
 }  // namespace coppice::report

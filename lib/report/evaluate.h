@@ -2,11 +2,11 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "stream/reader.h"
+#include "report/plots.h"
+#include "stream/job.h"
 
 namespace coppice::report {
 
@@ -14,19 +14,16 @@ struct EvaluateOptions {
   std::string format = "table";
   bool each = false;
   std::vector<std::string> group_by;  // empty: by label
+  std::string baseline;               // empty: the first run read
   std::string optimal;
   double horizon_seconds = 1;
   std::optional<uint64_t> horizon_expansions;
+  std::string plot_path;
+  PlotOptions plot;
+  std::string report_path;
+  int report_plans = 100;  // for each run
 };
 
-struct Improvement {
-  double when;
-  double cost;
-};
-
-// The mean over the horizon of a gap that is 1 before the first plan and then (cost - best) / cost.
-double primal_integral(std::span<const Improvement> improvements, double best, double horizon);
-
-void evaluate(stream::Reader& reader, const EvaluateOptions& options, stream::OutputFile& output);
+void evaluate(const stream::JobOptions& job, const EvaluateOptions& options, stream::OutputFile& output);
 
 }  // namespace coppice::report

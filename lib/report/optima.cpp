@@ -66,8 +66,20 @@ void Optima::read(std::string_view text) {
   }
 }
 
+std::string Optima::key_of(const pb::Instance& instance) const {
+  return by_name_ ? instance.name() : std::to_string(instance.index());
+}
+
+void Optima::note_match(const pb::Instance& instance, uint64_t hash) {
+  if (matches_.try_emplace(key_of(instance), hash).first->second != hash) {
+    throw DataError(
+        "a different instance has the same {}, so --optimal cannot tell them apart; evaluate each set alone",
+        by_name_ ? "name" : "index");
+  }
+}
+
 std::optional<double> Optima::of(const pb::Instance& instance) const {
-  const auto found = costs_.find(by_name_ ? instance.name() : std::to_string(instance.index()));
+  const auto found = costs_.find(key_of(instance));
   return found == costs_.end() ? std::nullopt : std::optional(found->second);
 }
 

@@ -16,11 +16,17 @@ class Optima {
 
   std::optional<double> of(const pb::Instance& instance) const;
 
+  // Throws DataError if another instance has matched the same row, whose cost can be right for only one.
+  void note_match(const pb::Instance& instance, uint64_t hash);
+  bool matched() const { return !matches_.empty(); }
+
  private:
   void read(std::string_view text);
+  std::string key_of(const pb::Instance& instance) const;
 
   bool by_name_ = false;
   std::unordered_map<std::string, double> costs_;
+  std::unordered_map<std::string, uint64_t> matches_;
 };
 
 }  // namespace coppice::report

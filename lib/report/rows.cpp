@@ -1,5 +1,8 @@
 #include "report/rows.h"
 
+#include "core/errors.h"
+#include "report/measures.h"
+
 namespace coppice::report {
 namespace {
 
@@ -20,8 +23,6 @@ void add_model(Row& row, const pb::ModelUse& model) {
   row["train_seconds"] = model.train_seconds();
   row["seen_in_training"] = model.has_seen_in_training() ? Row(model.seen_in_training()) : Row();
 }
-
-}  // namespace
 
 Row row_of(const pb::Solution& solution, bool with_trace) {
   Row row = start_row(solution);
@@ -58,6 +59,35 @@ Row row_of(const pb::Episode& episode) {
   row["seconds"] = episode.seconds();
   if (episode.has_model()) add_model(row, episode.model());
   return row;
+}
+
+}  // namespace
+
+Row row_of(const pb::Record& record, bool with_trace) {
+  return record.has_episode() ? row_of(record.episode()) : row_of(*stream::solution_of(record), with_trace);
+}
+
+void add_optimum(Row& row, const Result& result) {
+  const std::optional<double> gap = optimal_gap(result);
+  row["optimum"] = number_or_null(result.optimum.has_value(), result.optimum.value_or(0));
+  row["optimal_gap"] = number_or_null(gap.has_value(), gap.value_or(0));
+}
+
+Row group_keys(const pb::Record& record, const std::vector<std::string>& keys) {
+  Row values;
+  if (keys.empty()) {
+    values["label"] = stream::label_of(record);
+    return values;
+  }
+  Row row = row_of(record, false);
+  for (const std::string& key : keys) {
+    const bool needs_model =
+        key == "train_seed" || key == "epoch" || key == "train_seconds" || key == "seen_in_training";
+    if (!needs_model && !row.contains(key))
+      throw UsageError("--group-by: '{}' is not one of the keys that --each shows", key);
+    values[key] = row[key];
+  }
+  return values;
 }
 
 }  // namespace coppice::report

@@ -24,10 +24,8 @@ std::unordered_set<uint64_t> instances_in(const std::string& path) {
   return hashes;
 }
 
-std::string status_of(const pb::Record& record) {
-  if (record.has_episode()) return record.episode().solved() ? "solved" : "unsolved";
-  if (record.has_solution()) return pb::Solution::Status_Name(record.solution().status());
-  if (record.has_tree()) return pb::Solution::Status_Name(record.tree().solution().status());
+std::string required_status(const pb::Record& record) {
+  if (std::string status = stream::status_of(record); !status.empty()) return status;
   throw DataError("--status wanted solutions, episodes or labelled trees, found {}",
                   stream::describe_kind(record.body_case()));
 }
@@ -47,7 +45,7 @@ void filter_records(stream::Job& job, const FilterOptions& options) {
   const auto matches = [&](const pb::Record& record) {
     const pb::Instance* instance = stream::instance_of(record);
     return (options.types.empty() || lists(options.types, stream::kind_name(record.body_case()))) &&
-           (options.statuses.empty() || lists(options.statuses, status_of(record))) &&
+           (options.statuses.empty() || lists(options.statuses, required_status(record))) &&
            (instance == nullptr || excluded.empty() || !excluded.contains(stream::content_hash(*instance)));
   };
 

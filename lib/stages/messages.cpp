@@ -16,6 +16,7 @@ void write_tree(const planning::Tree& tree, pb::DecisionTree& message) {
     message.add_terminal(node.terminal);
   }
   assign(message.mutable_observations(), tree.observations);
+  assign(message.mutable_attention(), tree.attention);
   message.set_legal_actions(tree.legal_actions);
 }
 

@@ -18,6 +18,7 @@ struct TrainOptions {
   double seconds = kForever;
   std::string device = "auto";
   std::string validate{};
+  std::string log_folder{};
   ModelOptions model{};
 };
 

@@ -5,6 +5,7 @@
 #include "core/progress.h"
 #include "core/text.h"
 #include "stages/messages.h"
+#include "stages/training_log.h"
 
 namespace coppice::stages {
 namespace {
@@ -29,6 +30,9 @@ std::string summary(const training::Checkpoint& checkpoint) {
 TrainingRun::TrainingRun(stream::Job& job, const TrainOptions& options, std::string_view network)
     : job_(job), options_(options) {
   training::check_device(options.device);
+  std::error_code error;
+  if (!options.log_folder.empty()) std::filesystem::create_directories(options.log_folder, error);
+  if (error) throw DataError("{}: cannot make the folder: {}", options.log_folder, error.message());
   if (!options.model.given()) return;
   model_.emplace(options.model.path, options.model.choice("last"), network, job);
   training_set_.insert(model_->training_set().begin(), model_->training_set().end());
@@ -113,6 +117,9 @@ void TrainingRun::train(nn::Model untrained, const TrainerMaker& make_trainer, s
   training::Schedule schedule(epochs ? *epochs : usual_epochs, options_.seconds, current.epoch - first_epoch,
                               current.seconds - first_seconds);
   Progress progress(job_.options().command.tool(), job_.options().quiet);
+  std::optional<TrainingLog> log;
+  if (!options_.log_folder.empty())
+    log.emplace(options_.log_folder, job_.options().command, first_epoch, resumed ? current.epoch : -1);
   bool unwritten = false;
   // `current` moves on only once a checkpoint is complete, so one that is due its score never lacks it.
   const auto advance = [&](int epoch, training::Metrics metrics) {
@@ -122,6 +129,7 @@ void TrainingRun::train(nn::Model untrained, const TrainerMaker& make_trainer, s
     current.epoch = epoch;
     current.metrics = std::move(metrics);
     current.seconds = first_seconds + schedule.seconds_done();
+    if (log) log->add(current);
     if (due) write(current);
     unwritten = !due;
   };

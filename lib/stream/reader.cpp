@@ -6,16 +6,43 @@
 #include "core/stop.h"
 
 namespace coppice::stream {
+namespace {
+
+// Whether the message's first field is the body of a data record, as it is when protobuf wrote it.
+bool opens_with_data(std::string_view message) {
+  const int field = message.empty() ? 0 : static_cast<uint8_t>(message[0]) >> 3;
+  return field >= pb::Record::kInstanceFieldNumber && field <= pb::Record::kTrainingSetFieldNumber;
+}
+
+[[noreturn]] void reject_kind(const std::string& place, Kind found, std::initializer_list<Kind> wanted) {
+  std::string names;
+  for (const Kind kind : wanted) {
+    if (kind != Kind::kTrainingSet) names += (names.empty() ? "" : " or ") + describe_kind(kind);
+  }
+  throw DataError("{}: wanted {}, found {}", place, names, describe_kind(found));
+}
+
+}  // namespace
+
+std::string RawRecord::place() const { return fmt::format("{}, record {}", *file, number); }
+
+pb::Record RawRecord::parse(std::initializer_list<Kind> wanted) const {
+  pb::Record record;
+  if (!record.ParseFromString(bytes))
+    throw DataError("{}: the stream is damaged (a message is not a Coppice record)", place());
+  if (std::ranges::count(wanted, record.body_case()) == 0) reject_kind(place(), record.body_case(), wanted);
+  return record;
+}
 
 FileReader::FileReader(const std::string& path, bool salvage) : file_(path), salvage_(salvage) {
   if (file_.is_terminal())
     throw UsageError("{} is a terminal: name a .pbz file, or pipe a stream in", name());
 }
 
-std::optional<pb::Record> FileReader::next() {
+std::optional<pb::Record> FileReader::next(RawRecord* raw) {
   if (ended_) return std::nullopt;
   try {
-    return parse_next();
+    return parse_next(raw);
   } catch (const FrameReader::Fault& fault) {
     ended_ = true;
     if (salvage_ && seen_header_) return std::nullopt;
@@ -23,7 +50,7 @@ std::optional<pb::Record> FileReader::next() {
   }
 }
 
-std::optional<pb::Record> FileReader::parse_next() {
+std::optional<pb::Record> FileReader::parse_next(RawRecord* raw) {
   using Fault = FrameReader::Fault;
   const std::optional<std::string_view> bytes = frames_.next();
   if (!bytes) {
@@ -31,8 +58,9 @@ std::optional<pb::Record> FileReader::parse_next() {
     return std::nullopt;
   }
   pb::Record record;
-  if (!record.ParseFromArray(bytes->data(), static_cast<int>(bytes->size())) ||
-      record.body_case() == Kind::BODY_NOT_SET) {
+  const bool deferred = raw != nullptr && opens_with_data(*bytes);
+  if (!deferred && (!record.ParseFromArray(bytes->data(), static_cast<int>(bytes->size())) ||
+                    record.body_case() == Kind::BODY_NOT_SET)) {
     throw Fault("a message is not a Coppice record");
   }
   if (record.has_header()) {
@@ -53,6 +81,7 @@ std::optional<pb::Record> FileReader::parse_next() {
   } else {
     ++records_;
     ++segment_records_;
+    if (raw != nullptr) *raw = {std::string(*bytes), shared_name_, records_};
   }
   return record;
 }
@@ -89,19 +118,24 @@ std::string FileReader::place() const { return fmt::format("{}, record {}", name
 Reader::Reader(std::vector<std::string> paths, bool salvage) : paths_(std::move(paths)), salvage_(salvage) {
   if (paths_.empty()) paths_.emplace_back("-");
   file_ = std::make_unique<FileReader>(paths_[0], salvage_);
-  first_header_ = file_->next().value().header();
-  note_commands(first_header_.commands());
+  note_commands(headers_.emplace_back(file_->next().value().header()).commands());
 }
 
-std::optional<pb::Record> Reader::next() {
+std::optional<RawRecord> Reader::next_raw() {
+  RawRecord raw{};
+  return next_data(&raw) ? std::optional(std::move(raw)) : std::nullopt;
+}
+
+std::optional<pb::Record> Reader::next_data(RawRecord* raw) {
   for (;;) {
-    std::optional<pb::Record> record = file_->next();
+    std::optional<pb::Record> record = file_->next(raw);
     if (!record) {
       if (next_path_ == paths_.size()) return std::nullopt;
       file_ = std::make_unique<FileReader>(paths_[next_path_++], salvage_);
     } else if (record->has_header()) {
-      ++segments_;
       note_commands(record->header().commands());
+      record->mutable_header()->clear_commands();
+      headers_.push_back(record->header());
     } else if (record->has_trailer()) {
       note_commands(record->trailer().commands());
       interrupted_ = interrupted_ || (record->trailer().interrupted() && !salvage_);
@@ -112,12 +146,7 @@ std::optional<pb::Record> Reader::next() {
 }
 
 void Reader::expect(const pb::Record& record, std::initializer_list<Kind> wanted) const {
-  if (std::ranges::find(wanted, record.body_case()) != wanted.end()) return;
-  std::string names;
-  for (const Kind kind : wanted) {
-    if (kind != Kind::kTrainingSet) names += (names.empty() ? "" : " or ") + describe_kind(kind);
-  }
-  throw DataError("{}: wanted {}, found {}", place(), names, describe_kind(record.body_case()));
+  if (std::ranges::count(wanted, record.body_case()) == 0) reject_kind(place(), record.body_case(), wanted);
 }
 
 void Reader::throw_if_interrupted() const {

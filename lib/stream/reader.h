@@ -1,6 +1,7 @@
 // Reading streams, with every segment checked from its header to its trailer.
 #pragma once
 
+#include <deque>
 #include <initializer_list>
 #include <memory>
 #include <optional>
@@ -14,13 +15,25 @@
 
 namespace coppice::stream {
 
+// A data record that is still bytes, so that any thread can parse it.
+struct RawRecord {
+  std::string bytes;
+  std::shared_ptr<const std::string> file;
+  uint64_t number;
+
+  std::string place() const;
+  // Throws unless it is a record of one of the wanted kinds.
+  pb::Record parse(std::initializer_list<Kind> wanted) const;
+};
+
 // One file, headers and trailers included.
 class FileReader {
  public:
   // With `salvage`, a cut or damaged file ends at its last whole record instead of being an error.
   FileReader(const std::string& path, bool salvage);
 
-  std::optional<pb::Record> next();
+  // Given `raw`, a data record goes there unparsed, and an empty record is returned in its place.
+  std::optional<pb::Record> next(RawRecord* raw = nullptr);
 
   // "FILE, record 12", for messages about the last record.
   std::string place() const;
@@ -28,11 +41,12 @@ class FileReader {
   std::optional<uint64_t> frame_boundary() const { return frames_.frame_boundary(); }
 
  private:
-  std::optional<pb::Record> parse_next();
+  std::optional<pb::Record> parse_next(RawRecord* raw);
   void check_header(const pb::Header& header) const;
   [[noreturn]] void reject(std::string_view cause) const;
 
   InputFile file_;
+  std::shared_ptr<const std::string> shared_name_ = std::make_shared<std::string>(file_.name());
   FrameReader frames_{file_};
   bool salvage_;
   bool ended_ = false;
@@ -48,7 +62,8 @@ class Reader {
  public:
   explicit Reader(std::vector<std::string> paths, bool salvage = false);
 
-  std::optional<pb::Record> next();
+  std::optional<pb::Record> next() { return next_data(nullptr); }
+  std::optional<RawRecord> next_raw();
 
   // Throws unless the last record read is of one of the wanted kinds.
   void expect(const pb::Record& record, std::initializer_list<Kind> wanted) const;
@@ -58,21 +73,24 @@ class Reader {
 
   std::string place() const { return file_->place(); }
   const std::string& name() const { return file_->name(); }
-  const pb::Header& first_header() const { return first_header_; }
-  bool in_first_segment() const { return segments_ == 1; }
+  // Of the segments read so far. Only the first keeps its commands.
+  const std::deque<pb::Header>& headers() const { return headers_; }
+  const pb::Header& first_header() const { return headers_[0]; }
+  bool in_first_segment() const { return headers_.size() == 1; }
+  bool interrupted() const { return interrupted_; }
   size_t files() const { return paths_.size(); }
   // The commands behind the segments read so far, each once.
   const std::vector<pb::Command>& commands() const { return commands_; }
 
  private:
+  std::optional<pb::Record> next_data(RawRecord* raw);
   void note_commands(const Commands& commands);
 
   std::vector<std::string> paths_;
   bool salvage_;
   size_t next_path_ = 1;
   std::unique_ptr<FileReader> file_;
-  pb::Header first_header_;
-  size_t segments_ = 1;
+  std::deque<pb::Header> headers_;
   std::vector<pb::Command> commands_;
   std::unordered_set<std::string> known_commands_;
   bool interrupted_ = false;

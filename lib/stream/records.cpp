@@ -40,6 +40,31 @@ const pb::Instance* instance_of(const pb::Record& record) {
   }
 }
 
+const pb::Solution* solution_of(const pb::Record& record) {
+  if (record.has_tree()) return &record.tree().solution();
+  return record.has_solution() ? &record.solution() : nullptr;
+}
+
+const std::string& plan_of(const pb::Record& record) {
+  const pb::Solution* solution = solution_of(record);
+  return solution != nullptr ? solution->plan() : record.episode().plan();
+}
+
+const std::string& label_of(const pb::Record& record) {
+  const pb::Solution* solution = solution_of(record);
+  return solution != nullptr ? solution->label() : record.episode().label();
+}
+
+std::string status_of(const pb::Record& record) {
+  if (record.has_episode()) return record.episode().solved() ? "solved" : "unsolved";
+  const pb::Solution* solution = solution_of(record);
+  return solution != nullptr ? pb::Solution::Status_Name(solution->status()) : "";
+}
+
+void keep_only_instance(pb::Record& record) {
+  record.set_allocated_instance(new pb::Instance(*instance_of(record)));
+}
+
 uint64_t content_hash(const pb::Instance& instance) {
   return hash_bytes(instance.domain() + '\n' + instance.text());
 }

@@ -23,6 +23,15 @@ std::string describe_kind(Kind kind);
 
 // Null for a record that carries none.
 const pb::Instance* instance_of(const pb::Record& record);
+const pb::Solution* solution_of(const pb::Record& record);
+
+// Of a solution, a labelled tree or an episode, and otherwise empty.
+const std::string& plan_of(const pb::Record& record);
+const std::string& label_of(const pb::Record& record);
+std::string status_of(const pb::Record& record);
+
+// Makes a record that carries an instance into that instance.
+void keep_only_instance(pb::Record& record);
 
 // An instance's identity: its domain and text, whatever its name and index.
 uint64_t content_hash(const pb::Instance& instance);

@@ -43,12 +43,3 @@ def test_options_come_from_a_config_file_unless_typed(sh):
     sh("echo 'label = my run, again' > run.toml")
     assert sh.rows("solve-awa --config run.toml levels.pbz | dump-stream")[0]["label"] == "my run, again"
     sh.fails("echo 'sead = 1' > run.toml; gen-instances sokoban --config run.toml", 2, "sead")
-
-
-def test_imports_are_numbered_across_files_and_all_or_nothing(sh):
-    (sh.folder / "a.xsb").write_text("; Zoë\n#####\n#@$.#\n#####\n")
-    (sh.folder / "b.sok").write_text("\n#####\n#@$ #\n#####\n")
-    rows = sh.rows("import-instances a.xsb - < a.xsb | dump-stream")
-    assert [(row["index"], row["name"]) for row in rows] == [(0, "Zoë"), (1, "Zoë")]
-    sh.fails("import-instances a.xsb b.sok -o out", 1, "b.sok: line 2", "goals (0)")
-    assert not list(sh.folder.glob("out*"))

@@ -42,3 +42,22 @@ def test_files_as_people_save_them(sh):
         else:
             rows = sh.rows(f"{command} | solve-awa | evaluate --each --format jsonl")
             assert " ".join(str(row["cost"] or row["status"]) for row in rows) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "titles"),
+    [
+        ("microban_155.xsb", [str(number) for number in range(1, 156)]),
+        ("Microban_III.slc", [str(number) for number in range(1, 102)]),
+        ("dh5.sok", [f"dh5#{number:02}" for number in range(1, 21)]),
+    ],
+)
+def test_collections_import_whole_and_survive_both_round_trips(sh, name, titles):
+    path = DATA / "sokoban" / name
+    levels = sh.rows(f"import-instances '{path}' | tee all.pbz | dump-stream")
+    assert [level["name"] for level in levels] == titles
+    for written, read in [("text", "sok"), ("jsonl", "jsonl")]:
+        assert (
+            sh.rows(f"dump-stream --format {written} all.pbz | import-instances --format {read} | dump-stream")
+            == levels
+        )

@@ -1,0 +1,286 @@
+#include "report/plots.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <regex>
+
+#include "core/errors.h"
+#include "core/text.h"
+#include "report/bootstrap.h"
+#include "report/time_plots.h"
+
+namespace coppice::report {
+namespace {
+
+using Mark = Chart::Mark;
+
+constexpr size_t kMostSeries = 42;  // as many as there are pairs of a colour and a marker
+constexpr size_t kMostDots = 5000;
+
+struct Quantity {
+  std::string_view name;
+  Measure measure;
+  std::string_view label;
+  bool of_solutions;
+  bool of_episodes;
+};
+
+constexpr std::array<Quantity, 8> kQuantities{
+    {{"return", Measure::kReturn, "Return", false, true},
+     {"steps", Measure::kSteps, "Steps", false, true},
+     {"transitions", Measure::kEffort, "Transitions", false, true},
+     {"expansions", Measure::kEffort, "Expansions", true, false},
+     {"cost", Measure::kCost, "Cost", true, false},
+     {"primal_integral", Measure::kPrimalIntegral, "Primal integral", true, false},
+     {"seconds", Measure::kSeconds, "Time (s)", true, true},
+     {"coverage", Measure::kCoverage, "Share solved", true, true}}};
+
+const Quantity& quantity(std::string_view name) {
+  return *std::ranges::find(kQuantities, name, &Quantity::name);
+}
+bool suits(const Quantity& what, const Run& run) {
+  return run.of_episodes ? what.of_episodes : what.of_solutions;
+}
+
+// What a line runs along: the budget or the epoch.
+struct Variable {
+  const char* word;
+  uint32_t Result::*field;
+};
+constexpr Variable kBudget{"budget", &Result::budget};
+constexpr Variable kEpoch{"epoch", &Result::epoch};
+
+// Runs whose names differ only in the variable, as "gnn budget=10" and "gnn budget=20" do, make one line.
+struct Line {
+  std::string name;
+  std::map<uint32_t, std::vector<std::pair<const Run*, const Result*>>> points;
+  bool has_model = false;
+};
+
+std::vector<Line> lines_of(const Study& study, Variable variable, const Quantity& what) {
+  const std::regex mention(fmt::format(R"((,? ?\b{}[= ]{})\d+(?![-\d]))", variable.word,
+                                       variable.field == kEpoch.field ? "|@" : ""));
+  std::vector<Line> lines;
+  std::map<std::pair<size_t, std::string>, size_t> places;  // by comparison and name
+  for (const Run& run : study.runs()) {
+    if (!suits(what, run)) continue;
+    const std::string name(trim(std::regex_replace(run.name.substr(0, 1000), mention, "")));
+    const size_t place = places.try_emplace({run.comparison, name}, lines.size()).first->second;
+    if (place == lines.size()) lines.push_back({name.empty() ? "all results" : name, {}});
+    for (const Result& result : run.results) {
+      lines[place].points[result.*variable.field].emplace_back(&run, &result);
+      lines[place].has_model = lines[place].has_model || result.has_model;
+    }
+  }
+  return lines;
+}
+
+bool varies(const Study& study, Variable variable, std::string_view what) {
+  return std::ranges::any_of(lines_of(study, variable, quantity(what)),
+                             [](const Line& line) { return line.points.size() > 1; });
+}
+
+std::vector<Chart::Point> means_along(const PlotInput& input, const Line& line, const Quantity& what,
+                                      bool by_seconds) {
+  const Comparison& comparison = input.study.comparison_of(*line.points.begin()->second[0].first);
+  const Bootstrap bootstrap(comparison.instances.size(), input.random_seed);
+  std::vector<Chart::Point> points;
+  for (const auto& [x, members] : line.points) {
+    std::vector<Observation> observations;
+    double seconds = 0;
+    for (const auto& [run, result] : members) {
+      seconds += result->train_seconds / static_cast<double>(members.size());
+      if (const auto value = measure(what.measure, *result, comparison, input.horizon))
+        observations.push_back({result->instance, result->train_seed, *value});
+    }
+    const Estimate mean = bootstrap.mean(observations);
+    if (!mean.value) continue;
+    const auto [low, high] = mean.interval().value_or(Estimate::Interval{*mean.value, *mean.value});
+    points.push_back({by_seconds ? seconds : x, *mean.value, low, high});
+  }
+  std::ranges::sort(points, {}, &Chart::Point::x);
+  return points;
+}
+
+Chart line_plot(const PlotInput& input, Variable variable, const Quantity& what, bool by_seconds) {
+  const bool learning = variable.field == kEpoch.field;
+  Chart chart{
+      fmt::format("{} against {}: means with 95% intervals.", what.label,
+                  learning ? "training" : "the budget"),
+      {!learning    ? "Budget (transitions per step)"
+       : by_seconds ? "Training time (s)"
+                    : "Training epochs"},
+      {fmt::format("{}{}", what.label, what.measure == Measure::kCoverage ? "" : ", mean and 95% interval")}};
+  double first = kForever;
+  double last = 0;
+  for (const Line& line : lines_of(input.study, variable, what)) {
+    const Mark mark = learning && !line.has_model ? Mark::kLevel : Mark::kLine;
+    const std::vector<Chart::Point> points = means_along(input, line, what, by_seconds);
+    if (points.empty()) continue;
+    chart.series.push_back({line.name, chart.series.size(), mark, points});
+    if (mark == Mark::kLevel) continue;
+    first = std::min(first, points.front().x);
+    last = std::max(last, points.back().x);
+  }
+  if (first == kForever) chart.series.clear();
+  // A run without a model is a level line across the others.
+  for (Chart::Series& series : chart.series) {
+    if (series.mark != Mark::kLevel) continue;
+    series.points.resize(2, series.points[0]);
+    series.points[0].x = first;
+    series.points[1].x = last;
+  }
+  return chart;
+}
+
+struct Dot {
+  std::optional<double> value;
+  bool finished = true;  // otherwise a limit cut a search short, and its effort is only a lower bound
+};
+
+Dot dot_of(const PlotInput& input, const Run& run, uint32_t instance, Measure what) {
+  Dot dot;
+  for (const Result& result : run.on(instance)) {
+    const auto value = measure(what, result, input.study.comparison_of(run), input.horizon);
+    if (!value) return {};
+    dot.value = dot.value.value_or(0) + result.share * *value;
+    dot.finished = dot.finished && (result.of_episode || result.solved() || result.proven);
+  }
+  return dot;
+}
+
+// The baseline against the run at this place in the comparison.
+Chart scatter_plot(const PlotInput& input, const Comparison& comparison, size_t other, const Quantity& what) {
+  const Run& across = input.study.runs()[comparison.runs[0]];
+  const Run& up = input.study.runs()[comparison.runs[other]];
+  const bool logarithmic = what.measure == Measure::kEffort || what.measure == Measure::kSeconds;
+  const double least = !logarithmic ? -kForever : what.measure == Measure::kEffort ? 1 : 1e-6;
+  Chart::Series finished{"one instance", 0, Mark::kDots};
+  Chart::Series cut{"unsolved by either run", 1, Mark::kHollowDots};
+  double low = kForever;
+  double high = -kForever;
+  // Instances are in order of hash, so the first are an even sample.
+  for (uint32_t instance = 0; instance < comparison.instances.size(); ++instance) {
+    const Dot x = dot_of(input, across, instance, what.measure);
+    const Dot y = dot_of(input, up, instance, what.measure);
+    if (!x.value || !y.value) continue;
+    if (finished.points.size() + cut.points.size() == kMostDots) {
+      finished.name += fmt::format(", in a sample of {}", kMostDots);
+      break;
+    }
+    const Chart::Point point{std::max(*x.value, least), std::max(*y.value, least)};
+    (x.finished && y.finished ? finished : cut).points.push_back(point);
+    low = std::min({low, point.x, point.y});
+    high = std::max({high, point.x, point.y});
+  }
+  const auto axis = [&](const Run& run) {
+    return Chart::Axis{fmt::format("{}: {}", what.label, run.name), logarithmic};
+  };
+  Chart chart{fmt::format("{} on each instance: {} against {}.", what.label, up.name, across.name),
+              axis(across),
+              axis(up),
+              {},
+              true};
+  for (const Chart::Series& series : {finished, cut}) {
+    if (!series.points.empty()) chart.series.push_back(series);
+  }
+  if (!chart.series.empty())
+    chart.series.push_back({"equal", std::nullopt, Mark::kGuide, {{low, low}, {high, high}}});
+  return chart;
+}
+
+Chart first_scatter(const PlotInput& input, const Quantity& what) {
+  for (const Comparison& comparison : input.study.comparisons()) {
+    if (comparison.runs.size() < 2 || !suits(what, input.study.runs()[comparison.runs[0]])) continue;
+    if (input.study.runs().size() > 2)
+      throw UsageError("a scatter shows two runs, and the input has {}", input.study.runs().size());
+    return scatter_plot(input, comparison, 1, what);
+  }
+  return {};
+}
+
+bool has_kind(const Study& study, bool of_episodes) {
+  return std::ranges::count(study.runs(), of_episodes, &Run::of_episodes) > 0;
+}
+
+bool can_be_read(const Chart& chart) {
+  return std::ranges::all_of(
+      chart.series, [](const Chart::Series& series) { return series.style.value_or(0) < kMostSeries; });
+}
+
+void fill_defaults(const PlotInput& input, PlotOptions& options) {
+  const bool episodes = !has_kind(input.study, false) || (options.kind == "budget");
+  if (options.kind.empty()) {
+    options.kind = varies(input.study, kEpoch, episodes ? "return" : "cost") ? "learning"
+                   : episodes                                                ? "budget"
+                                                                             : "anytime";
+  }
+  const bool timed = options.kind == "anytime" || options.kind == "coverage";
+  const bool x_suits = options.x.empty() || (timed && options.x != "epochs") ||
+                       (options.kind == "learning" && options.x != "expansions");
+  if (!x_suits || (timed && !options.y.empty())) {
+    throw UsageError("--plot-kind {} cannot take {}", options.kind,
+                     x_suits ? "--plot-y" : "--plot-x " + options.x);
+  }
+  if (options.x.empty() && timed)
+    options.x = input.horizon.clock == &TracePoint::seconds ? "seconds" : "expansions";
+  if (options.y.empty())
+    options.y = episodes ? "return" : options.kind == "scatter" ? "expansions" : "primal_integral";
+}
+
+}  // namespace
+
+Chart make_plot(const PlotInput& input, PlotOptions options) {
+  fill_defaults(input, options);
+  const Clock clock = options.x == "expansions" ? &TracePoint::expansions : &TracePoint::seconds;
+  const Quantity& what = quantity(options.y);
+  Chart chart;
+  std::string needs = "solutions on shared instances";
+  if (options.kind == "anytime") {
+    chart = anytime_plot(input.study, clock);
+    needs += ", some with a plan";
+  } else if (options.kind == "coverage") {
+    chart = coverage_plot(input.study, clock);
+  } else if (options.kind == "scatter") {
+    chart = first_scatter(input, what);
+    needs = fmt::format("two runs that have {} on the same instances", what.name);
+  } else if (options.kind == "learning") {
+    chart = line_plot(input, kEpoch, what, options.x == "seconds");
+    needs = fmt::format("results of a model that have {}", what.name);
+  } else {
+    if (!has_kind(input.study, false)) chart = line_plot(input, kBudget, what, false);
+    needs = fmt::format("only episodes, which have {}", what.name);
+  }
+  if (chart.series.empty()) throw DataError("--plot-kind {} needs {}", options.kind, needs);
+  if (!can_be_read(chart))
+    throw UsageError("a plot shows at most {} runs; group them with --label or --group-by", kMostSeries);
+  return chart;
+}
+
+std::vector<Chart> all_plots(const PlotInput& input) {
+  constexpr size_t kMostScatters = 4;
+  const Study& study = input.study;
+  std::vector<Chart> charts;
+  if (study.runs().size() <= kMostSeries) {
+    charts = {anytime_plot(study, &TracePoint::seconds), anytime_plot(study, &TracePoint::expansions),
+              coverage_plot(study, &TracePoint::seconds)};
+  }
+  const bool learning = varies(study, kEpoch, "return");
+  if (learning) charts.push_back(line_plot(input, kEpoch, quantity("return"), false));
+  if (!learning || varies(study, kBudget, "return"))
+    charts.push_back(line_plot(input, kBudget, quantity("return"), false));
+  if (varies(study, kEpoch, "cost"))
+    charts.push_back(line_plot(input, kEpoch, quantity("primal_integral"), false));
+  const size_t most = charts.size() + kMostScatters;
+  for (const Comparison& comparison : study.comparisons()) {
+    const Quantity& what = quantity(study.runs()[comparison.runs[0]].of_episodes ? "return" : "expansions");
+    for (size_t other = 1; other < comparison.runs.size() && charts.size() < most && !learning; ++other)
+      charts.push_back(scatter_plot(input, comparison, other, what));
+  }
+  std::erase_if(charts, [](const Chart& chart) { return chart.series.empty() || !can_be_read(chart); });
+  return charts;
+}
+
+}  // namespace coppice::report

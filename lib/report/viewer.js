@@ -1,0 +1,57 @@
+// Steps through a plan by moving the clock of its picture's own animation.
+"use strict";
+const element = (id) => document.getElementById(id);
+const plans = document.querySelectorAll("template");
+const slider = element("slider");
+let plan;
+let timer;
+
+function show(step) {
+  slider.value = step;
+  step = slider.valueAsNumber;
+  element("stage").firstChild.setCurrentTime(step * plan.seconds);
+  element("position").value = `Step ${step} of ${plan.steps}`;
+  const [before, last, after] = element("moves").children;
+  before.textContent = plan.moves.slice(0, Math.max(step - 1, 0));
+  last.textContent = step > 0 ? plan.moves[step - 1] : "";
+  after.textContent = plan.moves.slice(step);
+}
+
+function pause() {
+  timer = clearInterval(timer);
+  element("play").textContent = "Play";
+}
+
+function play() {
+  if (slider.value === plan.steps) show(0);
+  element("play").textContent = "Pause";
+  timer = setInterval(() => (slider.value === plan.steps ? pause() : show(slider.valueAsNumber + 1)), 1000 * plan.seconds);
+}
+
+function stepBy(change) {
+  pause();
+  show(slider.valueAsNumber + change);
+}
+
+function choose() {
+  pause();
+  const template = plans[element("choice").selectedIndex];
+  plan = template.dataset;
+  element("stage").replaceChildren(template.content.cloneNode(true));
+  element("stage").firstChild.pauseAnimations();
+  slider.max = plan.steps;
+  show(0);
+}
+
+element("choice").onchange = choose;
+element("back").onclick = () => stepBy(-1);
+element("forward").onclick = () => stepBy(1);
+element("play").onclick = () => (timer ? pause() : play());
+slider.oninput = () => stepBy(0);
+document.onkeydown = (event) => {
+  const change = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!change || event.altKey) return;
+  event.preventDefault();
+  stepBy(change);
+};
+choose();
