@@ -17,7 +17,7 @@ gen-instances sokoban --size 11 --boxes 5 -n 200 --seed 2 -o levels.pbz
   solve-awa --label "classical, to a proof" levels.pbz
   solve-awa --model guide.pbz --label "learned, to a proof" levels.pbz
 } >solutions.pbz
-evaluate solutions.pbz
+evaluate solutions.pbz --horizon 20ms --report sokoban.html
 
 echo
 echo "CartPole with noise 2: training a tree policy for 40 s"
@@ -29,7 +29,8 @@ gen-instances cartpole --noise 2 -n 200 --seed 2 -o poles.pbz
     expand-trees --no-trees --model policy.pbz --budget $budget --label "tree policy, budget $budget" poles.pbz
   done
 } >episodes.pbz
-evaluate episodes.pbz
+evaluate episodes.pbz --report cartpole.html
 
 echo
+echo "For plots and plans, open sokoban.html and cartpole.html in $PWD."
 echo "The tools are in $root/build/bin; add it to your PATH."

@@ -1,6 +1,7 @@
 #include "report/optima.h"
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string.hpp>
 
 #include "core/errors.h"
@@ -23,6 +24,17 @@ std::vector<std::string> fields_of(std::string_view line) {
   return fields;
 }
 
+// As spreadsheets, pandas and R write a missing value.
+bool is_unknown(const std::string& field) {
+  return std::ranges::count(std::array<std::string_view, 5>{"", "-", "na", "n/a", "nan"},
+                            boost::to_lower_copy(field)) > 0;
+}
+
+std::string plain_index(std::string_view field) {
+  if (field.ends_with(".0")) field.remove_suffix(2);
+  return std::to_string(parse_large_count(field));
+}
+
 }  // namespace
 
 Optima::Optima(const std::string& path) {
@@ -38,7 +50,9 @@ Optima::Optima(const std::string& path) {
 void Optima::read(std::string_view text) {
   const std::vector<std::string_view> lines = split_lines(text);
 
-  size_t line = std::ranges::find_if_not(lines, is_blank) - lines.begin();
+  size_t line = std::ranges::find_if(
+                    lines, [](std::string_view row) { return !is_blank(row) && !row.starts_with('#'); }) -
+                lines.begin();
   const std::vector<std::string> header =
       fields_of(line < lines.size() ? boost::to_lower_copy(std::string(lines[line])) : "");
   const auto column = [&](const char* name) -> size_t {
@@ -55,10 +69,9 @@ void Optima::read(std::string_view text) {
     const std::vector<std::string> fields = fields_of(lines[line]);
     try {
       if (fields.size() <= std::max(key, cost)) throw UsageError("too few fields; they are split by tabs");
+      if (is_unknown(fields[cost])) continue;
       const double value = parse_number(fields[cost]);
-      const auto entry =
-          costs_.emplace(by_name_ ? fields[key] : std::to_string(parse_large_count(fields[key])), value)
-              .first;
+      const auto entry = costs_.emplace(by_name_ ? fields[key] : plain_index(fields[key]), value).first;
       if (entry->second != value) throw UsageError("'{}' already has another cost", fields[key]);
     } catch (const UsageError& error) {
       throw DataError("line {}: {}", line + 1, error.what());

@@ -47,6 +47,8 @@ def test_known_optima_are_checked_both_ways(sh):
     for change, cause in [(1, "below the given optimum"), (-1, "above the given optimum")]:
         (sh.folder / "optima.tsv").write_text(f"name\tcost\r\n{first.instance.name}\t{first.cost + change}\r\n")
         sh.fails("evaluate --optimal optima.tsv solutions.pbz", 1, cause)
+    (sh.folder / "optima.tsv").write_text(f"# by hand\nindex\tcost\n0.0\t{first.cost}\n1.0\t\n2.0\tNaN\n")
+    assert sh.rows("evaluate --format jsonl --optimal optima.tsv solutions.pbz")[0]["known_optima"] == 1
     (sh.folder / "optima.tsv").write_text("name\tcost\nelsewhere\t3\n")
     sh.fails("evaluate --optimal optima.tsv solutions.pbz", 1, "nothing was checked")
     (sh.folder / "optima.tsv").write_text("index,cost\n0,3\n")
