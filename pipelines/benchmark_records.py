@@ -81,7 +81,8 @@ def main() -> None:
     os.chdir(ROOT / "runs" / "records")
 
     if not Path("all.pbz").exists():
-        Path("all.sok").write_text("\n".join(distinct_levels(SIZES[-1])))
+        with open("all.sok", "w") as file:
+            file.writelines(level + "\n" for level in distinct_levels(SIZES[-1]))
         make("all.pbz", "import-instances all.sok | solve-awa")
     for size in SIZES:
         for name, command in INPUTS.items():

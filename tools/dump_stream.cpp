@@ -19,9 +19,8 @@ int main(int argc, char** argv) {
   tool.flag("--summary", options.summary, "Say what the stream holds and which commands made it");
   tool.option("--step", cli::count(options.step, 1),
               "With dot, only this step's tree of each episode, from 1 (default: all)");
+  tool.add_threads();
   return tool.write_text(argc, argv, [&](const stream::JobOptions& job, stream::OutputFile& output) {
-    stream::Reader reader(job.inputs);
-    report::dump(reader, options, output);
-    reader.throw_if_interrupted();
+    report::dump(job, options, output);
   });
 }

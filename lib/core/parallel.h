@@ -30,11 +30,11 @@ class Threads {
   }
 
   // Calls write(work(item)) for each item that read() gives, until it gives none. Only work runs in
-  // parallel, and writes keep the order of reads. Up to kItemsPerThread finished items for each thread
+  // parallel, and writes keep the order of reads. Up to items_per_thread finished items for each thread
   // wait behind a slow one. The error thrown is the first in item order, after all earlier items are
   // written, so what is kept does not depend on timing.
   template <class Read, class Work, class Write>
-  void map_in_order(Read&& read, const Work& work, Write&& write) {
+  void map_in_order(Read&& read, const Work& work, Write&& write, size_t items_per_thread = 256) {
     using Item = typename std::invoke_result_t<Read>::value_type;
     using Output = std::invoke_result_t<Work, Item>;
     struct Outcome {
@@ -74,7 +74,7 @@ class Threads {
       }
     };
     arena_.execute([&] {
-      tbb::parallel_pipeline(kItemsPerThread * count_,
+      tbb::parallel_pipeline(items_per_thread * count_,
                              tbb::make_filter<void, Item>(tbb::filter_mode::serial_in_order, reader) &
                                  tbb::make_filter<Item, Outcome>(tbb::filter_mode::parallel, worker) &
                                  tbb::make_filter<Outcome, void>(tbb::filter_mode::serial_in_order, writer));
@@ -84,7 +84,6 @@ class Threads {
   }
 
  private:
-  static constexpr size_t kItemsPerThread = 256;
   int count_;
   tbb::global_control limit_;
   tbb::task_arena arena_;

@@ -63,13 +63,20 @@ std::string plain_spaces(std::string text) {
   return text;
 }
 
-bool is_utf8(std::string_view text) { return valid_utf8(text).size() == text.size(); }
+bool is_utf8(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  for (const auto* next = text.begin(); next != text.end();) {
+    if (utf::utf_traits<char>::decode(next, text.end()) >= utf::incomplete) return false;
+  }
+  return true;
+}
 
 std::string valid_utf8(std::string_view text) {
   return boost::locale::conv::utf_to_utf<char>(text.begin(), text.end());
 }
 
 std::string one_line(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
   auto letters = boost::locale::conv::utf_to_utf<char32_t>(text.begin(), text.end());
   std::ranges::replace_if(
       letters, [](char32_t c) { return c < U' ' || (c >= 0x7F && c < 0xA0) || c == 0xFFFE || c == 0xFFFF; },

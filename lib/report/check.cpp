@@ -16,7 +16,8 @@ void check_trace(const pb::Solution& solution) {
   double lower_bound = 0;
   for (const auto& point : solution.trace()) {
     const double next_cost = point.has_cost() ? point.cost() : kForever;
-    if (!(next_cost <= cost && point.lower_bound() >= lower_bound)) {
+    if (!(next_cost <= cost && point.lower_bound() >= lower_bound &&
+          std::isfinite(point.lower_bound() + point.seconds()))) {
       throw DataError("the trace's cost rises or its lower bound falls");
     }
     cost = next_cost;

@@ -1,5 +1,7 @@
 #include "report/dump.h"
 
+#include <fmt/format.h>
+
 #include <functional>
 
 #include "core/errors.h"
@@ -10,6 +12,7 @@
 #include "report/dot.h"
 #include "report/json.h"
 #include "report/picture.h"
+#include "stream/scan.h"
 
 namespace coppice::report {
 namespace {
@@ -18,19 +21,12 @@ using stream::Kind;
 
 constexpr size_t kMostPictures = 10'000;
 
-// With no kinds, every kind is wanted.
 void for_each_record(stream::Reader& reader, std::initializer_list<Kind> kinds,
                      const std::function<void(const pb::Record&)>& visit) {
-  while (const auto record = reader.next()) {
+  while (const auto raw = reader.next_raw()) {
     throw_if_stopped();
-    if (kinds.size() > 0) reader.expect(*record, kinds);
-    const pb::Instance* instance = stream::instance_of(*record);
-    try {
-      visit(*record);
-    } catch (const DataError& error) {
-      if (kinds.size() == 0) throw;
-      throw DataError("{}, {}: {}", reader.place(), stream::describe(*instance), error.what());
-    }
+    const pb::Record record = raw->parse(kinds);
+    stream::at_place(*raw, record, [&] { visit(record); });
   }
 }
 
@@ -51,9 +47,10 @@ std::string text_of(const pb::Record& record, std::string& first_domain) {
 
 }  // namespace
 
-void dump(stream::Reader& reader, const DumpOptions& options, stream::OutputFile& output) {
+void dump(const stream::JobOptions& job, const DumpOptions& options, stream::OutputFile& output) {
   const std::string& format = options.format;
   if (options.step && format != "dot") throw UsageError("--step goes with --format dot");
+  stream::Reader reader(job.inputs);
   const std::initializer_list<Kind> with_instances{Kind::kInstance, Kind::kSolution, Kind::kEpisode,
                                                    Kind::kTree};
   if (options.summary) {
@@ -78,8 +75,12 @@ void dump(stream::Reader& reader, const DumpOptions& options, stream::OutputFile
                     [&](const pb::Record& record) { writer.add(record); });
     writer.finish();
   } else {
-    for_each_record(reader, {}, [&](const pb::Record& record) { output.write(json_line(record)); });
+    Threads threads(job.threads);
+    stream::scan(
+        reader, threads, [](const stream::RawRecord& raw) { return json_line(raw.parse({})); },
+        [&](std::span<std::string> lines) { output.write(fmt::to_string(fmt::join(lines, ""))); });
   }
+  reader.throw_if_interrupted();
 }
 
 }  // namespace coppice::report

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "stream/reader.h"
+#include "stream/job.h"
 
 namespace coppice::report {
 
@@ -14,6 +14,6 @@ struct DumpOptions {
   std::optional<int> step;  // of an episode, from 1
 };
 
-void dump(stream::Reader& reader, const DumpOptions& options, stream::OutputFile& output);
+void dump(const stream::JobOptions& job, const DumpOptions& options, stream::OutputFile& output);
 
 }  // namespace coppice::report

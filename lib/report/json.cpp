@@ -11,18 +11,19 @@ namespace coppice::report {
 namespace {
 
 using google::protobuf::Message;
+using google::protobuf::Reflection;
 using Field = google::protobuf::FieldDescriptor;
 
 void append_fields(std::string& text, const Message& message);
 
 template <class T>
 void append_number(std::string& text, T value) {
-  std::isfinite(value) ? void(fmt::format_to(std::back_inserter(text), "{}", value)) : void(text += "null");
+  std::isfinite(value) ? void(text += fmt::to_string(value)) : void(text += "null");
 }
 
 // Item `i` of a repeated field, or with i < 0 a single field.
-void append_value(std::string& text, const Message& m, const Field* f, int i) {  // NOLINT(misc-no-recursion)
-  const auto& r = *m.GetReflection();
+// NOLINTNEXTLINE(misc-no-recursion)
+void append_value(std::string& text, const Message& m, const Reflection& r, const Field* f, int i) {
   switch (f->cpp_type()) {
     case Field::CPPTYPE_INT32:
       return append_number(text, i < 0 ? r.GetInt32(m, f) : r.GetRepeatedInt32(m, f, i));
@@ -65,8 +66,8 @@ void append_map(std::string& text, const Message& message, const Field* field) {
   std::vector<std::string> entries(message.GetReflection()->FieldSize(message, field));
   for (size_t i = 0; i < entries.size(); ++i) {
     const Message& entry = message.GetReflection()->GetRepeatedMessage(message, field, static_cast<int>(i));
-    append_value(entries[i], entry, entry.GetDescriptor()->map_key(), -1);
-    append_value(entries[i] += ':', entry, entry.GetDescriptor()->map_value(), -1);
+    append_value(entries[i], entry, *entry.GetReflection(), entry.GetDescriptor()->map_key(), -1);
+    append_value(entries[i] += ':', entry, *entry.GetReflection(), entry.GetDescriptor()->map_value(), -1);
   }
   std::ranges::sort(entries);
   text += fmt::format("{{{}}}", fmt::join(entries, ","));
@@ -75,22 +76,23 @@ void append_map(std::string& text, const Message& message, const Field* field) {
 // The fields of an object that is already open, and its closing brace.
 void append_fields(std::string& text, const Message& message) {  // NOLINT(misc-no-recursion)
   const auto& reflection = *message.GetReflection();
-  for (int number = 0; number < message.GetDescriptor()->field_count(); ++number) {
-    const Field* field = message.GetDescriptor()->field(number);
+  const auto& descriptor = *message.GetDescriptor();
+  for (int number = 0; number < descriptor.field_count(); ++number) {
+    const Field* field = descriptor.field(number);
     ((text += '"') += field->name()) += "\":";
     if (field->is_map()) {
       append_map(text, message, field);
     } else if (field->is_repeated()) {
       text += '[';
       for (int i = 0, size = reflection.FieldSize(message, field); i < size; ++i) {
-        append_value(text, message, field, i);
+        append_value(text, message, reflection, field, i);
         text += ',';
       }
       close(text, ']');
     } else if (field->has_presence() && !reflection.HasField(message, field)) {
       text += "null";
     } else {
-      append_value(text, message, field, -1);
+      append_value(text, message, reflection, field, -1);
     }
     text += ',';
   }

@@ -78,7 +78,9 @@ std::vector<Line> lines_of(const Study& study, Variable variable, const Quantity
 }
 
 bool varies(const Study& study, Variable variable, std::string_view what) {
-  return std::ranges::any_of(lines_of(study, variable, quantity(what)),
+  const auto has_any = [&](const Run& run) { return std::ranges::any_of(run.results, variable.field); };
+  return std::ranges::any_of(study.runs(), has_any) &&
+         std::ranges::any_of(lines_of(study, variable, quantity(what)),
                              [](const Line& line) { return line.points.size() > 1; });
 }
 
@@ -259,14 +261,14 @@ Chart make_plot(const PlotInput& input, PlotOptions options) {
   return chart;
 }
 
-std::vector<Chart> all_plots(const PlotInput& input) {
+std::vector<Chart> all_plots(const PlotInput& input, Threads& threads) {
   constexpr size_t kMostScatters = 4;
   const Study& study = input.study;
-  std::vector<Chart> charts;
-  if (study.runs().size() <= kMostSeries) {
-    charts = {anytime_plot(study, &TracePoint::seconds), anytime_plot(study, &TracePoint::expansions),
-              coverage_plot(study, &TracePoint::seconds)};
-  }
+  std::vector<Chart> charts(study.runs().size() <= kMostSeries ? 3 : 0);
+  threads.for_each(charts.size(), [&](size_t i) {
+    charts[i] = (i < 2 ? anytime_plot : coverage_plot)(
+        study, i == 1 ? &TracePoint::expansions : &TracePoint::seconds);
+  });
   const bool learning = varies(study, kEpoch, "return");
   if (learning) charts.push_back(line_plot(input, kEpoch, quantity("return"), false));
   if (!learning || varies(study, kBudget, "return"))

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/parallel.h"
 #include "report/chart.h"
 #include "report/measures.h"
 
@@ -26,6 +27,6 @@ struct PlotInput {
 Chart make_plot(const PlotInput& input, PlotOptions options);
 
 // Every plot that has something to show.
-std::vector<Chart> all_plots(const PlotInput& input);
+std::vector<Chart> all_plots(const PlotInput& input, Threads& threads);
 
 }  // namespace coppice::report

@@ -1,16 +1,31 @@
 #include "report/rows.h"
 
+#include <fmt/compile.h>
+
 #include "core/errors.h"
 #include "report/measures.h"
 
 namespace coppice::report {
 namespace {
 
+constexpr size_t kMostKeys = 18;
+
 Row number_or_null(bool present, double value) { return present ? plain_number(value) : Row(); }
+
+Row trace_of(const pb::Solution& solution) {
+  std::string text = "[";
+  for (const auto& point : solution.trace()) {
+    text += fmt::format(FMT_COMPILE(R"({}{{"expansions":{},"seconds":{},"cost":{},"lower_bound":{}}})"),
+                        text.size() > 1 ? "," : "", point.expansions(), point.seconds(),
+                        point.has_cost() ? fmt::to_string(point.cost()) : "null", point.lower_bound());
+  }
+  return raw_json(text += ']');
+}
 
 template <class Message>
 Row start_row(const Message& result) {
-  Row row;
+  Row row = Row::object();
+  row.get_ref<Row::object_t&>().reserve(kMostKeys);  // growing it would copy every value
   row["index"] = result.instance().index();
   row["name"] = result.instance().name();
   row["label"] = result.label();
@@ -34,16 +49,7 @@ Row row_of(const pb::Solution& solution, bool with_trace) {
   row["expansions"] = solution.expansions();
   row["generated"] = solution.generated();
   row["seconds"] = solution.seconds();
-  if (with_trace) {
-    Row& trace = row["trace"] = Row::array();
-    for (const auto& point : solution.trace()) {
-      Row& added = trace.emplace_back();
-      added["expansions"] = point.expansions();
-      added["seconds"] = point.seconds();
-      added["cost"] = number_or_null(point.has_cost(), point.cost());
-      added["lower_bound"] = plain_number(point.lower_bound());
-    }
-  }
+  if (with_trace) row["trace"] = trace_of(solution);
   if (solution.has_model()) add_model(row, solution.model());
   return row;
 }

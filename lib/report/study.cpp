@@ -65,7 +65,7 @@ std::span<const Result> Run::on(uint32_t instance) const {
   return std::ranges::equal_range(results, instance, {}, &Result::instance);
 }
 
-size_t Study::add(const Row& keys, Result result) {
+void Study::check(Result& result) {
   result.instance = known_places_.try_emplace(result.hash, known_.size()).first->second;
   if (result.instance == known_.size()) known_.push_back({result.hash});
   Known& known = known_[result.instance];
@@ -76,6 +76,10 @@ size_t Study::add(const Row& keys, Result result) {
                     known.lower_bound == kForever ? "that there is none"
                                                   : fmt::format("a lower bound of {}", known.lower_bound));
   }
+}
+
+size_t Study::add(const Row& keys, Result result) {
+  check(result);
   const size_t run = run_of(keys, result.of_episode);
   runs_[run].results.push_back(std::move(result));
   return run;

@@ -76,7 +76,9 @@ struct Comparison {
 
 class Study {
  public:
-  // Returns the result's run. Throws DataError if it contradicts an earlier result for its instance.
+  // Throws DataError if the result contradicts an earlier one for its instance.
+  void check(Result& result);
+  // Checks the result and keeps it. Returns its run.
   size_t add(const Row& keys, Result result);
   // `baseline` names the run that others are compared with; if empty, that is the first read.
   void finish(const std::string& baseline);

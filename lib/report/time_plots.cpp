@@ -57,7 +57,7 @@ class MeanCurve {
     value_ = 0;
   }
   void rise_to(double value, double moment) {
-    rises_[grid_.after(moment)] += weight_ * (value - std::exchange(value_, value));
+    if (value != value_) rises_[grid_.after(moment)] += weight_ * (value - std::exchange(value_, value));
   }
   bool empty() const { return total_weight_ == 0; }
 

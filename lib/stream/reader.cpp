@@ -28,9 +28,10 @@ std::string RawRecord::place() const { return fmt::format("{}, record {}", *file
 
 pb::Record RawRecord::parse(std::initializer_list<Kind> wanted) const {
   pb::Record record;
-  if (!record.ParseFromString(bytes))
+  if (!record.ParseFromString(bytes) || record.body_case() <= Kind::kTrailer)
     throw DataError("{}: the stream is damaged (a message is not a Coppice record)", place());
-  if (std::ranges::count(wanted, record.body_case()) == 0) reject_kind(place(), record.body_case(), wanted);
+  if (wanted.size() > 0 && std::ranges::count(wanted, record.body_case()) == 0)
+    reject_kind(place(), record.body_case(), wanted);
   return record;
 }
 

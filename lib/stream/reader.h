@@ -22,7 +22,7 @@ struct RawRecord {
   uint64_t number;
 
   std::string place() const;
-  // Throws unless it is a record of one of the wanted kinds.
+  // Throws unless it is a record of one of the wanted kinds. With none, any data record will do.
   pb::Record parse(std::initializer_list<Kind> wanted) const;
 };
 
@@ -64,6 +64,8 @@ class Reader {
 
   std::optional<pb::Record> next() { return next_data(nullptr); }
   std::optional<RawRecord> next_raw();
+  // Whether the next record may have to be waited for.
+  bool at_frame_end() const { return file_->frame_boundary().has_value(); }
 
   // Throws unless the last record read is of one of the wanted kinds.
   void expect(const pb::Record& record, std::initializer_list<Kind> wanted) const;

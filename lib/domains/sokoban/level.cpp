@@ -1,6 +1,7 @@
 #include "domains/sokoban/level.h"
 
 #include <algorithm>
+#include <span>
 
 #include "core/errors.h"
 #include "core/text.h"
@@ -8,44 +9,33 @@
 namespace coppice::sokoban {
 namespace {
 
-uint8_t flags_of(char symbol) {
-  switch (symbol) {
-    case '#':
-      return Level::kWall;
-    case '$':
-      return Level::kBox;
-    case '*':
-      return Level::kBox | Level::kGoal;
-    case '.':
-    case '+':
-      return Level::kGoal;
-    case '@':
-    case ' ':
-      return 0;
-    default:
-      throw DataError("the board holds a character that is not one of \"#@+$*. \"");
+// By flags, and with kPlayer added. Tables keep parsing free of branches that no processor could predict.
+constexpr std::string_view kSymbols = " #.?$?*?@?+";
+constexpr uint8_t kPlayer = 8;
+constexpr uint8_t kUnknown = 16;
+constexpr auto kFlags = [] {
+  std::array<uint8_t, 256> flags{};
+  flags.fill(kUnknown);
+  for (size_t i = 0; i < kSymbols.size(); ++i) {
+    if (kSymbols[i] != '?') flags[static_cast<uint8_t>(kSymbols[i])] = i;
   }
-}
-
-char symbol_of(const Level& level, int square) {
-  const bool goal = level.has(square, Level::kGoal);
-  if (level.has(square, Level::kWall)) return '#';
-  if (square == level.player) return goal ? '+' : '@';
-  if (level.has(square, Level::kBox)) return goal ? '*' : '$';
-  return goal ? '.' : ' ';
-}
+  return flags;
+}();
 
 // Marks the squares that the player could reach if there were no boxes.
 std::vector<uint8_t> flood(const Level& level) {
   std::vector<uint8_t> seen(level.squares.size());
-  std::vector<std::array<int, 2>> waiting;
-  waiting.reserve(seen.size());
+  std::vector<std::array<int, 2>> waiting(seen.size() + 1);
+  size_t count = 0;
   const auto visit = [&](int x, int y) {
     const int square = y * level.width + x;
-    if (!level.has(square, Level::kWall) && std::exchange(seen[square], 1) == 0) waiting.push_back({x, y});
+    const int is_new = ~(level.squares[square] | seen[square]) & Level::kWall;
+    seen[square] |= is_new;
+    waiting[count] = {x, y};
+    count += is_new;
   };
   visit(level.player % level.width, level.player / level.width);
-  for (size_t i = 0; i < waiting.size(); ++i) {  // NOLINT(modernize-loop-convert): it grows
+  for (size_t i = 0; i < count; ++i) {
     const auto [x, y] = waiting[i];
     if (x == 0 || y == 0 || x == level.width - 1 || y == level.height - 1) {
       throw DataError("the walls do not enclose the player: there is a way out at row {}, column {}", y + 1,
@@ -66,7 +56,7 @@ void check_pieces(const Level& level) {
   for (int square = 0; square < level.width * level.height; ++square) {
     boxes += level.has(square, Level::kBox) ? 1 : 0;
     goals += level.has(square, Level::kGoal) ? 1 : 0;
-    if (level.squares[square] == Level::kBox && inside[square] == 0) {
+    if ((level.squares[square] | inside[square]) == Level::kBox) {
       throw DataError("the box at row {}, column {} is walled off from the player and is not on a goal",
                       square / level.width + 1, square % level.width + 1);
     }
@@ -100,13 +90,15 @@ Level Level::parse(std::string_view text) {
   level.squares.resize((end - indent) * rows.size());
   int players = 0;
   for (size_t y = 0; y < rows.size(); ++y) {
-    for (size_t x = indent; x < rows[y].size(); ++x) {
-      const auto square = static_cast<int>(y * level.width + x - indent);
-      level.squares[square] = flags_of(rows[y][x]);
-      if (rows[y][x] == '@' || rows[y][x] == '+') {
-        level.player = square;
-        ++players;
-      }
+    const std::string_view row = rows[y];
+    uint8_t* squares = level.squares.data() + y * level.width;
+    for (size_t x = indent; x < row.size(); ++x) {
+      const uint8_t flags = kFlags[static_cast<uint8_t>(row[x])];
+      squares[x - indent] = flags & ~kPlayer;
+      if (flags < kPlayer) continue;
+      if (flags == kUnknown) throw DataError("the board holds a character that is not one of \"#@+$*. \"");
+      level.player = static_cast<int>(y * level.width + x - indent);
+      ++players;
     }
   }
   if (players != 1) throw DataError("the level has {} players, and needs exactly one", players);
@@ -115,13 +107,18 @@ Level Level::parse(std::string_view text) {
 }
 
 std::string Level::text() const {
-  std::string text;
-  text.reserve(squares.size() + height);
+  std::string text(squares.size() + height, '\n');
+  char* end = text.data();
   for (int y = 0; y < height; ++y) {
-    for (int x = 0; x < width; ++x) text += symbol_of(*this, y * width + x);
-    text.erase(text.find_last_not_of(' ') + 1);
-    text += '\n';
+    char* row = end;
+    end = std::ranges::transform(std::span(squares).subspan(y * width, width), row, [](uint8_t flags) {
+            return kSymbols[flags];
+          }).out;
+    if (player / width == y) row[player % width] = kSymbols[squares[player] | kPlayer];
+    while (end > row && end[-1] == ' ') --end;
+    *end++ = '\n';
   }
+  text.resize(end - text.data());
   return text;
 }
 
@@ -134,13 +131,6 @@ std::vector<int> Level::interior() const {
     if (inside[square] != 0) found.push_back(square);
   }
   return found;
-}
-
-Level::Move Level::try_move(int direction) const {
-  const int ahead = player + offset(direction);
-  if (has(ahead, kWall)) return Move::kBlocked;
-  if (!has(ahead, kBox)) return Move::kWalk;
-  return has(ahead + offset(direction), kWall | kBox) ? Move::kBlocked : Move::kPush;
 }
 
 Level::Move Level::move(int direction) {

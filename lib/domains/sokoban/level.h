@@ -39,7 +39,11 @@ struct Level {
   // The squares that the player could reach if there were no boxes, in rising order.
   std::vector<int> interior() const;
 
-  Move try_move(int direction) const;
+  Move try_move(int direction) const {
+    const int ahead = player + offset(direction);
+    if (!has(ahead, kBox)) return has(ahead, kWall) ? Move::kBlocked : Move::kWalk;
+    return has(ahead + offset(direction), kWall | kBox) ? Move::kBlocked : Move::kPush;
+  }
   Move move(int direction);
 };
 

@@ -33,8 +33,8 @@ class Rules {
   static planning::ActionSet legal_actions(const State& state) {
     planning::ActionSet legal = 0;
     for (int direction = 0; direction < kDirections && state.boxes_off_goals > 0; ++direction) {
-      if (state.level.try_move(direction) != Level::Move::kBlocked)
-        legal |= planning::ActionSet{1} << direction;
+      legal |= static_cast<planning::ActionSet>(state.level.try_move(direction) != Level::Move::kBlocked)
+               << direction;
     }
     return legal;
   }

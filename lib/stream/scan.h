@@ -1,0 +1,69 @@
+// Reading a stream with every thread, for the tools that write text.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/errors.h"
+#include "core/parallel.h"
+#include "stream/reader.h"
+
+namespace coppice::stream {
+
+// Calls examine(raw record) on any thread, and then collect() on batches of what it gives, in the stream's
+// order. The error thrown is that of the earliest record.
+template <class Examine, class Collect>
+void scan(Reader& reader, Threads& threads, const Examine& examine, const Collect& collect) {
+  constexpr size_t kBytesPerBatch = 32 << 10;
+  constexpr size_t kBatchesPerThread = 4;
+  struct Examined {
+    std::vector<std::invoke_result_t<Examine, RawRecord>> items;
+    std::exception_ptr error;
+  };
+  std::exception_ptr read_error;
+  bool ended = false;
+  // A batch ends with its frame, so that no record waits for a slow stage upstream.
+  const auto read = [&]() -> std::optional<std::vector<RawRecord>> {
+    std::vector<RawRecord> batch;
+    try {
+      throw_if_stopped();
+      for (size_t bytes = 0; !ended && bytes < kBytesPerBatch && (batch.empty() || !reader.at_frame_end());) {
+        std::optional<RawRecord> raw = reader.next_raw();
+        ended = !raw;
+        if (raw) bytes += batch.emplace_back(*std::move(raw)).bytes.size();
+      }
+    } catch (...) {
+      read_error = std::current_exception();
+      ended = true;
+    }
+    return batch.empty() ? std::nullopt : std::optional(std::move(batch));
+  };
+  const auto work = [&](std::vector<RawRecord> batch) {
+    Examined examined;
+    examined.items.reserve(batch.size());
+    try {
+      for (RawRecord& raw : batch) examined.items.push_back(examine(std::move(raw)));
+    } catch (...) {
+      examined.error = std::current_exception();
+    }
+    return examined;
+  };
+  const auto write = [&](Examined examined) {
+    collect(std::span(examined.items));
+    if (examined.error) std::rethrow_exception(examined.error);
+  };
+  threads.map_in_order(read, work, write, kBatchesPerThread);
+  if (read_error) std::rethrow_exception(read_error);
+}
+
+// Runs the work, and puts the record's place and instance in front of any DataError.
+template <class Work>
+auto at_place(const RawRecord& raw, const pb::Record& record, const Work& work) {
+  try {
+    return work();
+  } catch (const DataError& error) {
+    throw DataError("{}, {}: {}", raw.place(), describe(*instance_of(record)), error.what());
+  }
+}
+
+}  // namespace coppice::stream
