@@ -103,6 +103,12 @@ def read_records(source: Source) -> Iterator[Any]:
         raise StreamError("a segment has no trailer")
 
 
+def _shortest(single: float) -> float:
+    """The number with the fewest digits that is this float32: 0.1, not 0.10000000149."""
+    rounded = (float(f"{single:.{digits}g}") for digits in range(6, 10))
+    return next(value for value in rounded if array.array("f", [value])[0] == single)
+
+
 def _plain(field: Any, value: Any) -> Any:
     if field.message_type:
         return to_dict(value)
@@ -111,7 +117,9 @@ def _plain(field: Any, value: Any) -> Any:
         return known[value].name if value in known else value
     if field.type == field.TYPE_FIXED64:
         return f"{value:016x}"
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return _shortest(value) if field.type == field.TYPE_FLOAT else value
 
 
 def to_dict(message: Any) -> dict[str, Any]:

@@ -34,7 +34,7 @@ std::string literal(std::string_view text) {
 }
 
 std::string shortened(const std::string& name) {
-  constexpr size_t kHalf = 32;
+  constexpr size_t kHalf = 30;
   return name.size() <= 2 * kHalf
              ? name
              : valid_utf8(name.substr(0, kHalf)) + "…" + valid_utf8(name.substr(name.size() - kHalf));
@@ -104,6 +104,8 @@ std::string plot_clause(const Chart::Series& series, size_t index) {
       return with(fmt::format("points pt {} ps 0.45", marker));
     case Mark::kHollowDots:
       return with(fmt::format("points pt {} ps 0.7", marker - 1));
+    case Mark::kNote:
+      return with("points ps 0");
     case Mark::kGuide:
       break;
   }
@@ -114,7 +116,7 @@ std::string script(const Chart& chart, const std::string& format) {
   // In points: one column of a paper, or a little more, with the legend below.
   const auto entries =
       std::ranges::count_if(chart.series, [](const auto& series) { return !series.name.empty(); });
-  const double width = chart.square ? 440 : 520;
+  const int width = 520;
   const double height = (chart.square ? 410 : 320) + 17 * static_cast<double>(entries);
   std::string text = "set encoding utf8\n";
   text +=
@@ -122,7 +124,7 @@ std::string script(const Chart& chart, const std::string& format) {
           ? fmt::format("set terminal svg size {},{} fixed font 'Helvetica,13' background 'white'\n", width,
                         height)
       : format == "pdf"
-          ? fmt::format("set terminal pdfcairo size {}in,{}in font 'Helvetica,14'\n", width / 100,
+          ? fmt::format("set terminal pdfcairo size {}in,{}in font 'Helvetica,14'\n", width / 100.0,
                         height / 100)
           : fmt::format(
                 "set terminal pngcairo size {},{} font 'Helvetica,10' fontscale 3 linewidth 3 pointscale 4\n",

@@ -22,7 +22,7 @@ struct Chart {
     double low = y;  // of a kLine's band
     double high = y;
   };
-  enum class Mark { kCurve, kDashedCurve, kLine, kLevel, kDots, kHollowDots, kGuide };
+  enum class Mark { kCurve, kDashedCurve, kLine, kLevel, kDots, kHollowDots, kGuide, kNote };
   struct Series {
     std::string name;             // in the legend, unless empty
     std::optional<size_t> style;  // none: grey

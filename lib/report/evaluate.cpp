@@ -61,16 +61,15 @@ class Evaluation {
     std::vector<Row> summary;
     if (!options_.each || report_file_) summary = summarise(study_, horizon_, seed, threads_);
     const bool as_sections = options_.format == "table" && !options_.each;
-    if (as_sections || report_file_) page_.sections = sections_of(study_, summary);
+    if (as_sections || report_file_) page_.sections = sections_of(study_, summary, horizon_);
 
-    std::string plot;
-    if (plot_file_)
-      plot = render(make_plot({study_, horizon_, seed}, options_.plot), chart_format(options_.plot_path));
     options_.each
         ? table_.finish()
         : output_.write(as_sections ? sections_text(page_.sections) : format_rows(summary, options_.format));
     reader.throw_if_interrupted();
-    if (plot_file_) plot_file_->write(plot);
+    if (plot_file_)
+      plot_file_->write(
+          render(make_plot({study_, horizon_, seed}, options_.plot), chart_format(options_.plot_path)));
     if (report_file_) {
       page_.charts = all_plots({study_, horizon_, seed}, threads_);
       page_.commands = reader.commands();

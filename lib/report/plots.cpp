@@ -17,6 +17,7 @@ namespace {
 using Mark = Chart::Mark;
 
 constexpr size_t kMostSeries = 42;  // as many as there are pairs of a colour and a marker
+constexpr size_t kLongestOnAxis = 30;
 constexpr size_t kMostDots = 5000;
 
 struct Quantity {
@@ -54,8 +55,11 @@ constexpr Variable kEpoch{"epoch", &Result::epoch};
 
 // Runs whose names differ only in the variable, as "gnn budget=10" and "gnn budget=20" do, make one line.
 struct Line {
+  using Points = std::map<uint32_t, std::vector<const Result*>>;
+
   std::string name;
-  std::map<uint32_t, std::vector<std::pair<const Run*, const Result*>>> points;
+  const Comparison* comparison;
+  std::map<uint64_t, Points> seeds{};
   bool has_model = false;
 };
 
@@ -68,33 +72,52 @@ std::vector<Line> lines_of(const Study& study, Variable variable, const Quantity
     if (!suits(what, run)) continue;
     const std::string name(trim(std::regex_replace(run.name.substr(0, 1000), mention, "")));
     const size_t place = places.try_emplace({run.comparison, name}, lines.size()).first->second;
-    if (place == lines.size()) lines.push_back({name.empty() ? "all results" : name, {}});
+    if (place == lines.size()) lines.push_back({name.empty() ? "model" : name, &study.comparison_of(run)});
     for (const Result& result : run.results) {
-      lines[place].points[result.*variable.field].emplace_back(&run, &result);
+      lines[place].seeds[result.train_seed][result.*variable.field].push_back(&result);
       lines[place].has_model = lines[place].has_model || result.has_model;
     }
   }
   return lines;
 }
 
+// Within one seed, since the best checkpoints of several seeds differ in epoch and are no curve.
 bool varies(const Study& study, Variable variable, std::string_view what) {
   const auto has_any = [&](const Run& run) { return std::ranges::any_of(run.results, variable.field); };
   return std::ranges::any_of(study.runs(), has_any) &&
-         std::ranges::any_of(lines_of(study, variable, quantity(what)),
-                             [](const Line& line) { return line.points.size() > 1; });
+         std::ranges::any_of(lines_of(study, variable, quantity(what)), [](const Line& line) {
+           return std::ranges::any_of(line.seeds, [](const auto& seed) { return seed.second.size() > 1; });
+         });
+}
+
+// On a learning curve every point has every seed, each with its latest checkpoint by then.
+Line::Points joined_seeds(const Line& line, bool learning) {
+  Line::Points joined;
+  uint32_t start = 0;
+  for (const auto& [seed, points] : line.seeds) {
+    for (const auto& point : points) joined[point.first];
+    if (learning) start = std::max(start, points.begin()->first);
+  }
+  joined.erase(joined.begin(), joined.lower_bound(start));
+  for (auto& [x, members] : joined) {
+    for (const auto& [seed, points] : line.seeds) {
+      const auto found = learning ? std::prev(points.upper_bound(x)) : points.find(x);
+      if (found != points.end()) members.insert(members.end(), found->second.begin(), found->second.end());
+    }
+  }
+  return joined;
 }
 
 std::vector<Chart::Point> means_along(const PlotInput& input, const Line& line, const Quantity& what,
-                                      bool by_seconds) {
-  const Comparison& comparison = input.study.comparison_of(*line.points.begin()->second[0].first);
-  const Bootstrap bootstrap(comparison.instances.size(), input.random_seed);
+                                      bool learning, bool by_seconds) {
+  const Bootstrap bootstrap(line.comparison->instances.size(), input.random_seed);
   std::vector<Chart::Point> points;
-  for (const auto& [x, members] : line.points) {
+  for (const auto& [x, members] : joined_seeds(line, learning)) {
     std::vector<Observation> observations;
     double seconds = 0;
-    for (const auto& [run, result] : members) {
+    for (const Result* result : members) {
       seconds += result->train_seconds / static_cast<double>(members.size());
-      if (const auto value = measure(what.measure, *result, comparison, input.horizon))
+      if (const auto value = measure(what.measure, *result, *line.comparison, input.horizon))
         observations.push_back({result->instance, result->train_seed, *value});
     }
     const Estimate mean = bootstrap.mean(observations);
@@ -119,7 +142,7 @@ Chart line_plot(const PlotInput& input, Variable variable, const Quantity& what,
   double last = 0;
   for (const Line& line : lines_of(input.study, variable, what)) {
     const Mark mark = learning && !line.has_model ? Mark::kLevel : Mark::kLine;
-    const std::vector<Chart::Point> points = means_along(input, line, what, by_seconds);
+    const std::vector<Chart::Point> points = means_along(input, line, what, learning, by_seconds);
     if (points.empty()) continue;
     chart.series.push_back({line.name, chart.series.size(), mark, points});
     if (mark == Mark::kLevel) continue;
@@ -177,19 +200,24 @@ Chart scatter_plot(const PlotInput& input, const Comparison& comparison, size_t 
     low = std::min({low, point.x, point.y});
     high = std::max({high, point.x, point.y});
   }
-  const auto axis = [&](const Run& run) {
-    return Chart::Axis{fmt::format("{}: {}", what.label, run.name), logarithmic};
+  // Long names would run off the axes, so they go in the legend.
+  const bool lettered = std::max(across.name.size(), up.name.size()) > kLongestOnAxis;
+  const auto axis = [&](const Run& run, const char* letter) {
+    return Chart::Axis{fmt::format("{}: {}", what.label, lettered ? letter : run.name), logarithmic};
   };
   Chart chart{fmt::format("{} on each instance: {} against {}.", what.label, up.name, across.name),
-              axis(across),
-              axis(up),
+              axis(across, "A"),
+              axis(up, "B"),
               {},
               true};
+  if (low == kForever) return chart;
+  if (lettered)
+    chart.series = {{"A = " + across.name, std::nullopt, Mark::kNote},
+                    {"B = " + up.name, std::nullopt, Mark::kNote}};
   for (const Chart::Series& series : {finished, cut}) {
     if (!series.points.empty()) chart.series.push_back(series);
   }
-  if (!chart.series.empty())
-    chart.series.push_back({"equal", std::nullopt, Mark::kGuide, {{low, low}, {high, high}}});
+  chart.series.push_back({"equal", std::nullopt, Mark::kGuide, {{low, low}, {high, high}}});
   return chart;
 }
 
@@ -242,7 +270,7 @@ Chart make_plot(const PlotInput& input, PlotOptions options) {
   std::string needs = "solutions on shared instances";
   if (options.kind == "anytime") {
     chart = anytime_plot(input.study, clock);
-    needs += ", some with a plan";
+    needs += ", some with a plan whose cost is above 0";
   } else if (options.kind == "coverage") {
     chart = coverage_plot(input.study, clock);
   } else if (options.kind == "scatter") {

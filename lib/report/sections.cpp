@@ -55,6 +55,8 @@ Section totals(const Study& study, std::span<const Row> rows, std::span<const si
   add_if("unsolvable", [](const Row& value, const Row& /*row*/) { return value > 0; });
   add_if("distinct_instances", [](const Row& value, const Row& row) { return value != row["instances"]; });
   add_if("train_seeds", [](const Row& value, const Row& /*row*/) { return value > 1; });
+  add_if("checkpoints", [](const Row& value, const Row& row) { return value != row["train_seeds"]; });
+  add_if("known_optima", [](const Row& value, const Row& row) { return value != row["distinct_instances"]; });
   add_if("seen_in_training", [](const Row& /*value*/, const Row& /*row*/) { return true; });
   Section section;
   for (const size_t run : runs) {
@@ -83,13 +85,18 @@ void add_comparison(std::vector<Section>& sections, const Study& study, std::spa
   }
   sections.push_back(estimates(
       fmt::format("Paired differences from {}{}", study.runs()[runs[0]].name,
-                  common > 0 ? "" : " (no instance was solved by all, so cost and effort are not compared)"),
+                  common > 0 ? fmt::format(" (cost and effort on those {})", common)
+                             : " (no instance was solved by all, so cost and effort are not compared)"),
       study, rows, runs.subspan(1), differences));
+  for (size_t i = 1; i < runs.size(); ++i)
+    sections.back().rows[i - 1].emplace("paired_instances", Row(rows[runs[i]]["paired_instances"]));
 }
 
 }  // namespace
 
-std::vector<Section> sections_of(const Study& study, std::span<const Row> rows) {
+std::vector<Section> sections_of(const Study& study, std::span<const Row> rows, Horizon horizon) {
+  const std::string over = fmt::format(" (primal integral over {} {})", horizon.length,
+                                       horizon.clock == &TracePoint::seconds ? "s" : "expansions");
   std::vector<Section> sections;
   for (const bool of_episodes : {false, true}) {
     std::vector<size_t> runs;
@@ -98,7 +105,7 @@ std::vector<Section> sections_of(const Study& study, std::span<const Row> rows) 
     }
     if (runs.empty()) continue;
     sections.push_back(totals(study, rows, runs));
-    sections.push_back(estimates("Means with 95% intervals", study, rows, runs,
+    sections.push_back(estimates("Means with 95% intervals" + (of_episodes ? "" : over), study, rows, runs,
                                  {{"coverage", "coverage", true},
                                   {"return", "mean_return"},
                                   {"cost", "mean_cost"},

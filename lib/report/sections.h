@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "report/study.h"
+#include "report/measures.h"
 
 namespace coppice::report {
 
@@ -15,7 +15,7 @@ struct Section {
 };
 
 // `rows` are the summaries of the study's runs. Tables with nothing to say are left out.
-std::vector<Section> sections_of(const Study& study, std::span<const Row> rows);
+std::vector<Section> sections_of(const Study& study, std::span<const Row> rows, Horizon horizon);
 
 std::string sections_text(std::span<const Section> sections);
 

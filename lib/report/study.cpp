@@ -39,10 +39,10 @@ void read_episode(const pb::Episode& episode, Result& result) {
 std::string name_of(const Row& keys) {
   std::vector<std::string> parts;
   for (const auto& key : keys.items()) {
-    if (key.value().is_null() && keys.size() > 1) continue;
+    if (key.value().is_null()) continue;
     parts.push_back((key.key() == "label" ? "" : key.key() + "=") + plain_cell(key.value()));
   }
-  return fmt::to_string(fmt::join(parts, " "));
+  return parts.empty() ? "no " + keys.begin().key() : fmt::to_string(fmt::join(parts, " "));
 }
 
 }  // namespace

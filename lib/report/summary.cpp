@@ -122,11 +122,15 @@ class RunSummary {
                   count_results([](const Result& result) { return result.proven && !result.solved(); }));
     row.emplace("distinct_instances", count_instances([](const Result& /*result*/) { return true; }));
     std::set<uint64_t> seeds;
+    std::set<std::pair<uint64_t, uint32_t>> checkpoints;
     for (const Result& result : run_.results) {
-      if (result.has_model) seeds.insert(result.train_seed);
+      if (!result.has_model) continue;
+      seeds.insert(result.train_seed);
+      checkpoints.emplace(result.train_seed, result.epoch);
     }
     if (seeds.empty()) return;
     row.emplace("train_seeds", seeds.size());
+    row.emplace("checkpoints", checkpoints.size());
     const bool known =
         count_results([](const Result& result) { return result.has_model && !result.seen_in_training; }) == 0;
     row.emplace(

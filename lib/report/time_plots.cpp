@@ -1,5 +1,7 @@
 #include "report/time_plots.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -95,12 +97,17 @@ void add_curves(Chart& chart, const Study& study, const Grid& grid, const Add& a
     const Comparison& comparison = study.comparison_of(run);
     MeanCurve solid(grid);
     MeanCurve dashed(grid);
+    double own = 0;
+    double shared = 0;
     for (const Result& result : run.results) {
+      own += result.share;
+      shared += comparison.all_tried(result) ? result.share : 0;
       if (!run.of_episodes && comparison.all_tried(result))
         add(result, comparison.instances[result.instance].best, solid, dashed);
     }
     if (solid.empty()) continue;
-    chart.series.push_back({run.name, style, Mark::kCurve, solid.points(solid_y)});
+    const std::string part = own - shared < 0.5 ? "" : fmt::format(" (on {:.0f} of its {:.0f})", shared, own);
+    chart.series.push_back({run.name + part, style, Mark::kCurve, solid.points(solid_y)});
     chart.series.push_back({"", style, Mark::kDashedCurve, dashed.points(dashed_y)});
   }
 }
@@ -145,7 +152,7 @@ Chart anytime_plot(const Study& study, Clock clock) {
               time_axis(grid, clock),
               {single ? "Cost" : "Cost / best known cost"}};
   const auto add = [&](const Result& result, double best, MeanCurve& quality, MeanCurve& bound) {
-    if (best == 0 || (best == kForever && !single)) return;
+    if (best == 0 || (best == kForever && (!single || result.proven))) return;
     quality.start(result.share);
     bound.start(result.share);
     for (const TracePoint& point : result.trace) {

@@ -137,6 +137,10 @@ class Importer {
     job.add_setting(fmt::format("input {:016x}", hash));
     if (skipped_ > 0)
       notices_.log(fmt::format("skipped {} of {} instances as malformed", skipped_, items.size()));
+    // Named before any is left out, so that a name still gives the place in the files.
+    for (size_t i = 0; i < items.size(); ++i) {
+      if (items[i].entry.name.empty()) items[i].entry.name = std::to_string(i);
+    }
     std::erase_if(items, [](const Imported& item) { return !item.fault.empty(); });
   }
 
@@ -172,8 +176,7 @@ void import_instances(stream::Job& job, const ImportOptions& options) {
   write_instances(job, items.size(), kInstancesPerBatch, [&](pb::Instance& instance) {
     Imported& item = items[instance.index()];
     instance.set_domain(item.domain->name());
-    instance.set_name(item.entry.name.empty() ? std::to_string(instance.index())
-                                              : std::move(item.entry.name));
+    instance.set_name(std::move(item.entry.name));
     instance.set_text(std::move(item.entry.text));
   });
 }

@@ -89,6 +89,11 @@ def test_bad_files_name_the_cause(sh, name, content, cause):
     sh.fails(f"import-instances {name}", 1, name, cause)
 
 
+def test_skipping_leaves_default_names_as_they_were(sh):
+    (sh.folder / "a.xsb").write_text("###\n#$#\n###\n\n" + ROOMS[0])
+    assert imported(sh, "--skip-invalid a.xsb") == [("1", ROOMS[0])]
+
+
 def test_a_file_past_the_limit_is_refused_unread(sh):
     sh.fails("truncate -s 1T big.xsb; import-instances big.xsb", 1, "limit")
 

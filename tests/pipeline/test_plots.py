@@ -31,6 +31,7 @@ def plotted(sh, arguments):
         ("short.pbz --plot-kind coverage", ["Instances (%)", "solved", "proven"]),
         ("solutions.pbz short.pbz --plot-kind scatter", ["Expansions: short", "unsolved by either run"]),
         ("solutions.pbz short.pbz --plot-kind scatter --plot-y seconds", ["Time (s): awa w=2"]),
+        ("short.pbz <(filter-stream --first 3 solutions.pbz)", ["short (on 3 of its 60)"]),
         ("budgets.pbz", ["Budget (transitions per step)", "mcts"]),
     ],
 )
@@ -77,6 +78,23 @@ def test_checkpoints_make_a_learning_curve_beside_a_level_baseline(sh):
     assert [point[0] for point in curve] == [1, 2, 3]
     assert (level[0][0], level[1][0], level[0][1]) == (1, 3, level[1][1])
     assert b"Training time (s)" in sh("evaluate curve.pbz mcts.pbz --plot-x seconds -o table --plot -")
+
+
+def test_seeds_that_end_at_different_epochs(sh):
+    def write(name, seed, epoch, budget):
+        def change(record):
+            if record.HasField("episode"):
+                record.episode.model.train_seed, record.episode.model.epoch = seed, epoch
+
+        sh(f"expand-trees --budget {budget} --label run --no-trees poles.pbz -o plain.pbz")
+        sh.rewrite("plain.pbz", name, change)
+        return sh.rows(f"evaluate --format jsonl {name}")[0]["mean_return"]
+
+    a4, a5, b4, b9 = write("a4", 1, 4, 0), write("a5", 1, 5, 3), write("b4", 2, 4, 9), write("b9", 2, 9, 50)
+    (line,) = plotted(sh, "a4 a5 b4 b9")
+    assert [point[0] for point in line] == [4, 5, 9]
+    assert [point[1] for point in line] == pytest.approx([(a4 + b4) / 2, (a5 + b4) / 2, (a5 + b9) / 2])
+    assert b"Budget" in sh("evaluate a5 b9 -o table --plot -")  # one checkpoint of each is no learning curve
 
 
 @pytest.mark.parametrize(

@@ -16,15 +16,6 @@ PRINT = (
 )
 
 
-def single_precision(value):
-    """dump-stream writes a float32 in its shortest digits, and Python widens it."""
-    if isinstance(value, dict):
-        return {key: single_precision(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [single_precision(item) for item in value]
-    return array.array("f", [value])[0] if type(value) in (int, float) else value
-
-
 @pytest.mark.parametrize("python", [sys.executable, f"{os.environ['COPPICE_VENV']}/bin/python"])
 def test_dictionaries_are_dump_streams_lines(sh, python):
     sh("expand-trees --model policy.pbz --steps 2 --budget 3 poles.pbz -o episodes.pbz")
@@ -33,7 +24,7 @@ def test_dictionaries_are_dump_streams_lines(sh, python):
         shutil.copy(FORMATS / name, sh.folder)
     found = sh.rows(f"PYTHONPATH= {python} -W error -c '{PRINT}' < all")
     assert {row["type"] for row in found} == {"instance", "solution", "episode", "tree", "checkpoint", "training_set"}
-    assert single_precision(found) == single_precision(sh.rows("dump-stream all"))
+    assert found == sh.rows("dump-stream all")
 
 
 def test_weights_are_named_arrays_of_the_chosen_checkpoint(sh):
@@ -48,7 +39,7 @@ def test_weights_are_named_arrays_of_the_chosen_checkpoint(sh):
         weights = coppice_stream.read_weights(sh.folder / "p.pbz", choice)
         for (name, values), tensor in zip(weights.items(), checkpoints[epoch - 1]["weights"], strict=True):
             assert (name, values.shape) == (tensor["name"], (tensor["rows"], tensor["columns"]))
-            assert [value for row in values.tolist() for value in row] == single_precision(tensor["values"])
+            assert [value for row in values.tolist() for value in row] == list(array.array("f", tensor["values"]))
     with pytest.raises(coppice_stream.StreamError, match="no checkpoint 9"):
         coppice_stream.read_weights(sh.folder / "p.pbz", 9)
 

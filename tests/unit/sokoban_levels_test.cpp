@@ -68,6 +68,29 @@ BOOST_AUTO_TEST_CASE(titles_go_to_the_right_boards) {
              "[# Set B #][]");
 }
 
+BOOST_AUTO_TEST_CASE(titles_above_or_below) {
+  BOOST_TEST(names_in("; Set\n; by me\n\n%; 1\n\n%; 2\n") == "[1][2]");
+  BOOST_TEST(names_in("%\n; One\n\n%\n; Two\n") == "[One][Two]");
+  BOOST_TEST(names_in("; 1\n\n%; a note\n\n; 2\n\n%; a note\n") == "[1][2]");
+  BOOST_TEST(names_in("; 1\n%; 2\n%; the end\n") == "[1][2]");
+  BOOST_TEST(names_in("%\nTitle: One\n\n%\nTitle : Two\n\n%") == "[One][Two][]");
+  BOOST_TEST(names_in("Title: One\n%\nTitle: Two\n%\nTitle: to do\n") == "[One][Two]");
+  BOOST_TEST(names_in("Title: One\n\nAuthor: x\n\n%") == "[One]");
+  BOOST_TEST(names_in("Title: Set\nAuthor: Me\n; 1\n%") == "[1]");
+}
+
+BOOST_AUTO_TEST_CASE(titles_that_look_like_something_else) {
+  for (const std::string title : {"By the Sea", "Solution Space", "Settlers: part 2", "#2 (1999)", "#1.",
+                                  "#2b", "# Level 3 #", "Dull"}) {
+    BOOST_TEST(names_in(title + "\n%") == '[' + title + ']');
+    BOOST_TEST(read_collection(title + "\n* * *\n" + std::string(kRoom))[0].text == kRoom);
+  }
+  BOOST_TEST(names_in("Level 44\n'Duh!'\n%Title:\n") == "[Level 44]");
+  BOOST_TEST(names_in("%Comment:\nTitle: Old\nComment-End:\nTitle: New\n") == "[New]");
+  BOOST_TEST(names_in("%\nSaved game\nr\n\n%\nSolution\n\nrR\n\n%\nSpeed: 3\nWho: me\n\n%") == "[][][][]");
+  BOOST_TEST(names_in("%Comment:\n\n%Comments: hi\nComment-End:\n5#|#@$.#|5#\n5#|#.$@#|5#\n") == "[][][][]");
+}
+
 BOOST_AUTO_TEST_CASE(rows_without_walls_stay_in_their_level) {
   const std::string text = "***\n#####\n#@$.#\n#####\n\n **\n###\n * *\n";
   const std::string written = write_level({"Title: 1", text, "R", true});
@@ -96,6 +119,8 @@ BOOST_AUTO_TEST_CASE(malformed_levels_name_the_cause) {
       {"5#|#@$.#|5#\n\n6#|#@-x.#|6#", "holds 'x'"},
       {"#####\n#@$.#x\n#####", "holds 'x'"},
       {"##### top\n#@$.# middle\n##### end", "holds 'm'"},
+      {"5#|#@$.#|5#\n\nLevel 2: 5#|#@$.#|5#", "holds 'L'"},
+      {"5#|#@$.#|5#\n\n> #####\n> #@$.#\n> #####", "holds '>'"},
       {"only words", "no Sokoban board"}};
   for (const auto& [text, cause] : cases)
     BOOST_TEST(error_of(text).find(cause) != std::string::npos, error_of(text));

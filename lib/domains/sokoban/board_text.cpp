@@ -47,18 +47,19 @@ void append_repeated(std::string& text, std::string_view part, size_t count) {
 [[noreturn]] void reject_symbol(std::string_view line, size_t at, size_t row) {
   if (line[at] == '\t') throw DataError("row {} holds a tab, whose width is unknown; use spaces", row);
   const bool printable = line[at] > ' ' && line[at] <= '~';
-  throw DataError("row {}, column {} holds {}, which is not a Sokoban symbol", row, at + 1,
+  throw DataError("row {}, column {} holds {}, which is not a Sokoban symbol{}", row, at + 1,
                   printable ? fmt::format("'{}'", line[at])
-                            : fmt::format("the byte {:#04x}", static_cast<uint8_t>(line[at])));
+                            : fmt::format("the byte {:#04x}", static_cast<uint8_t>(line[at])),
+                  line[at] == '<' || line[at] == '{' ? "; for XML or JSON give --format" : "");
 }
 
 }  // namespace
 
 bool is_board_line(std::string_view line) {
   line = trim(line);
-  // A run length needs something to repeat, so "#12" is a title.
-  return line.find('#') != std::string_view::npos && std::ranges::all_of(line, is_board_symbol) &&
-         !is_digit(line.back());
+  if (line.find('#') == std::string_view::npos || !std::ranges::all_of(line, is_board_symbol)) return false;
+  // A run length needs something to repeat, and a row needs a second wall, so "#12" and "#2b" are titles.
+  return !is_digit(line.back()) && !(line.size() > 1 && is_digit(line[1]) && line.rfind('#') == 0);
 }
 
 bool is_walled(std::string_view line) {
@@ -77,6 +78,27 @@ bool has_joined_rows(std::string_view line) {
   return !from_first_wall(line).empty() && first != line.rfind("#|");
 }
 
+bool hides_player(std::string_view line) {
+  line = trim(line);
+  if (line.find('@') == std::string_view::npos || line.starts_with(';') || line.starts_with("::") ||
+      starts_with_any_case(line, "title"))
+    return false;
+  bool walled = false;
+  bool inside = false;
+  for (const char symbol : line) {
+    if (symbol == '#' && inside) return true;
+    walled = symbol == '#' || (walled && is_board_symbol(symbol));
+    inside = walled && (inside || symbol == '@');
+  }
+  return false;
+}
+
+bool has_word(std::string_view line) {
+  const auto is_letter = [](char symbol) { return std::isalpha(static_cast<uint8_t>(symbol)) != 0; };
+  return std::ranges::adjacent_find(line, [&](char a, char b) { return is_letter(a) && is_letter(b); }) !=
+         line.end();
+}
+
 bool is_open_row(std::string_view line) {
   line = trim(line);
   return line.find_last_of("-_*") != std::string_view::npos && !is_digit(line.back()) &&
@@ -85,8 +107,11 @@ bool is_open_row(std::string_view line) {
 
 bool is_ornament(std::string_view line) {
   line = line.substr(0, line.find_last_not_of(" \t") + 1);
+  // "*****" or "* * *".
+  const bool is_rule = line.starts_with('*') && line.ends_with('*') &&
+                       (line.size() < 3 || line.substr(2) == line.substr(0, line.size() - 2));
   return line.find_first_not_of(" -_*.") == std::string_view::npos &&
-         line.find('*') != std::string_view::npos && line.find_first_not_of('*') != std::string_view::npos;
+         line.find('*') != std::string_view::npos && !is_rule;
 }
 
 std::string plain_rows(std::string_view board) {

@@ -20,6 +20,12 @@ bool has_walled_piece(std::string_view line);
 // Whether the line is several walled rows joined by '|', whatever else it holds.
 bool has_joined_rows(std::string_view line);
 
+// Whether a note has a player between walls, as a quoted board has. Titles and comments may.
+bool hides_player(std::string_view line);
+
+// Whether the line has two letters together, as a heading between walls has.
+bool has_word(std::string_view line);
+
 // Whether the line could be a row that has no wall: floor, and perhaps pieces outside the room.
 bool is_open_row(std::string_view line);
 

@@ -1,6 +1,7 @@
 #include "domains/sokoban/collection.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "core/errors.h"
 #include "core/text.h"
@@ -31,33 +32,40 @@ bool is_decoration(Lines block) {
   return block.size() == 1 ? !has_joined_rows(block[0]) : !std::ranges::all_of(block, is_board_line);
 }
 
-// The "Comment-End:" line of a comment that opens at this line. Such a comment may hold diagrams.
-size_t skip_comment(Lines lines, size_t at) {
-  const auto opens = [&](size_t line, std::string_view key) {
-    return starts_with_any_case(trim(lines[line]), key);
-  };
-  constexpr std::string_view kKey = "comment:";
-  if (!opens(at, kKey) || trim(lines[at]).size() > kKey.size()) return at;
-  for (size_t i = at + 1; i < lines.size() && !opens(i, kKey); ++i) {
-    if (opens(i, "comment-end") || opens(i, "comment_end")) return i;
+// What lies between "Comment:" and "Comment-End:" may hold diagrams and titles, and is made a plain remark.
+void mask_comments(std::span<std::string_view> lines) {
+  std::optional<size_t> opening;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    const std::string_view line = trim(lines[i]);
+    if (!starts_with_any_case(line, "comment")) continue;
+    const bool ends = starts_with_any_case(line, "comment-end") || starts_with_any_case(line, "comment_end");
+    if (ends) std::ranges::fill(lines.subspan(opening.value_or(i), i + 1 - opening.value_or(i)), "::");
+    if (ends || line.find(':') != std::string_view::npos)
+      opening = !ends && line.ends_with(':') ? std::optional(i) : std::nullopt;
   }
-  return at;
 }
+
+bool is_row(std::string_view line) {
+  return is_board_line(line) || has_walled_piece(line) || has_joined_rows(line) || hides_player(line);
+}
+bool is_whole_level(const std::string_view& line) { return has_joined_rows(line) && has_player({&line, 1}); }
 
 // Runs of rows. A row with a stray character stays in its run, to be reported and not to be taken for a note.
 std::vector<Block> find_runs(Lines lines) {
+  const auto is_heading = [](std::string_view line) { return !is_row(line) && has_word(line); };
   std::vector<Block> runs;
-  for (size_t begin = 0; begin < lines.size();) {
-    size_t end = begin = skip_comment(lines, begin);
+  for (size_t begin = 0, end = 0; begin < lines.size(); begin = end = std::max(end, begin + 1)) {
     bool has_row = false;
-    for (; end < lines.size(); ++end) {
-      const bool is_row =
-          is_board_line(lines[end]) || has_walled_piece(lines[end]) || has_joined_rows(lines[end]);
-      if (!is_row && !is_walled(lines[end])) break;
-      has_row = has_row || is_row;
+    for (;
+         end < lines.size() && !(end > begin && is_whole_level(lines[end]) && is_whole_level(lines[end - 1]));
+         ++end) {
+      const bool row = is_row(lines[end]);
+      if (!row && !is_walled(lines[end])) break;
+      has_row = has_row || row;
     }
-    if (has_row) runs.push_back({begin, end});
-    begin = std::max(end, begin + 1);
+    if (has_row)
+      runs.push_back(
+          {is_heading(lines[begin]) ? begin + 1 : begin, is_heading(lines[end - 1]) ? end - 1 : end});
   }
   return runs;
 }
@@ -86,7 +94,8 @@ std::vector<Block> find_boards(Lines lines) {
 }  // namespace
 
 std::vector<Entry> split_collection(std::string_view file) {
-  const std::vector<std::string_view> lines = split_lines(file);
+  std::vector<std::string_view> lines = split_lines(file);
+  mask_comments(lines);
   const std::vector<Block> boards = find_boards(lines);
   if (boards.empty()) {
     throw DataError(

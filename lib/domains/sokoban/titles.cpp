@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/predicate.hpp>
 #include <optional>
 
 #include "core/text.h"
@@ -9,36 +10,49 @@
 namespace coppice::sokoban {
 namespace {
 
-bool is_comment(std::string_view line) { return trim(line).starts_with(';'); }
-
-// The line without the semicolons that make it a comment.
+// The line without any semicolons that make it a comment.
 std::string_view words_of(std::string_view line) {
   return trim(line.substr(std::min(line.size(), line.find_first_not_of("; \t"))));
 }
 
-std::optional<std::string_view> title_field(std::string_view line) {
-  constexpr std::string_view kKey = "title:";
-  line = words_of(line);
-  if (!starts_with_any_case(line, kKey)) return std::nullopt;
-  return trim(line.substr(kKey.size()));
+// Whether the words are "key: value".
+bool has_key(std::string_view words, std::string_view key) {
+  return starts_with_any_case(words, key) && trim(words.substr(key.size())).starts_with(':');
 }
 
-std::optional<std::string_view> first_title_field(Lines notes) {
-  for (const std::string_view line : notes) {
-    if (const auto title = title_field(line)) return title;
-  }
-  return std::nullopt;
+// Empty unless the line is "Title: value".
+std::string_view title_field(std::string_view line) {
+  return has_key(words_of(line), "title") ? trim(line.substr(line.find(':') + 1)) : "";
 }
 
 // Whether the words are a credit, a property or a rule, and so no title.
 bool is_remark(std::string_view words) {
-  constexpr std::array<std::string_view, 19> kKeys{
-      "author", "collection", "comment",  "copyright", "date", "description", "difficulty",
-      "e-mail", "email",      "homepage", "http",      "id",   "moves",       "note",
-      "pushes", "set",        "solver",   "title",     "url"};
-  const auto opens = [&](std::string_view key) { return starts_with_any_case(words, key); };
-  return words.find_first_not_of("#-=_*~") == std::string_view::npos || opens("::") || opens("by ") ||
-         (words.find(':') != std::string_view::npos && std::ranges::any_of(kKeys, opens));
+  constexpr std::array<std::string_view, 27> kKeys{
+      "author",      "collection", "comment",      "comments",
+      "copyright",   "date",       "date created", "date of last change",
+      "description", "difficulty", "e-mail",       "email",
+      "homepage",    "http",       "https",        "id",
+      "moves",       "note",       "notes",        "optimizer",
+      "pushes",      "set",        "solution",     "solver",
+      "time",        "title",      "url"};
+  return words.find_first_not_of("#-=_*~ ") == std::string_view::npos || words.starts_with("::") ||
+         words.starts_with("by ") ||
+         (words.find(':') != std::string_view::npos &&
+          std::ranges::any_of(kKeys, [&](auto key) { return has_key(words, key); }));
+}
+
+// Empty unless the line is "; title".
+std::string_view title_comment(std::string_view line) {
+  return trim(line).starts_with(';') && !is_remark(words_of(line)) ? words_of(line) : "";
+}
+
+using Marker = std::string_view (*)(std::string_view);
+
+std::string_view first_of(Lines lines, Marker marker) {
+  for (const std::string_view line : lines) {
+    if (const std::string_view title = marker(line); !title.empty()) return title;
+  }
+  return {};
 }
 
 bool is_numbered(std::string_view words) {
@@ -46,82 +60,105 @@ bool is_numbered(std::string_view words) {
          starts_with_any_case(words, "level ");
 }
 
-// The last paragraph before a board, and the lines in it that could be a title.
+// Whether this line is the moves of a saved game.
+bool is_moves(Lines notes, const std::string_view& line) {
+  const auto opens_game = [](std::string_view words) {
+    return boost::icontains(words, "solution") || boost::icontains(words, "save") ||
+           boost::icontains(words, "snapshot");
+  };
+  return line.find_first_of("lurdLURD") != std::string_view::npos &&
+         line.find_first_not_of("lurdLURD0123456789()[]* \t") == std::string_view::npos &&
+         std::any_of(notes.data(), &line, opens_game);
+}
+
+Lines last_paragraph(Lines notes) {
+  const auto last = std::find_if_not(notes.rbegin(), notes.rend(), is_blank);
+  return {std::find_if(last, notes.rend(), is_blank).base(), last.base()};
+}
+
+// The lines that could be a title in the last paragraph before a board: its comments, or else its bare lines.
 class Heading {
  public:
   Heading(Lines notes, bool follows_board) {
-    const auto last = std::find_if_not(notes.rbegin(), notes.rend(), is_blank);
-    const auto first = std::find_if(last, notes.rend(), is_blank);
-    lines_ = Lines(first.base(), last.base());
-    // A paragraph that touches only the board above is that board's notes.
-    const bool trails = follows_board && first == notes.rend() && last != notes.rbegin();
-    for (const std::string_view line : lines_) {
+    const Lines lines = last_paragraph(notes);
+    // Bare lines that touch only the board above are that board's notes, as are those with a saved game.
+    bool only_notes = follows_board && lines.begin() == notes.begin() && lines.end() != notes.end();
+    for (const std::string_view& line : lines) {
       const std::string_view words = words_of(line);
-      if (starts_with_any_case(words, "solution")) {
-        comments_.clear();
-        bare_ = {};
-        in_solution_ = true;
-      } else if (is_comment(line) && !is_remark(words)) {
+      if (is_remark(words)) continue;
+      if (trim(line).starts_with(';')) {
         comments_.push_back(words);
-      } else if (!trails && !in_solution_ && !is_remark(words)) {
-        bare_ = words;
+      } else if (only_notes || is_moves(notes, line)) {
+        only_notes = true;
+        bare_.clear();
+      } else if (lines.size() == 1 || words.find(": ") == std::string_view::npos || is_numbered(words)) {
+        bare_.push_back(words);
       }
     }
   }
 
-  std::optional<std::string_view> field() const {
-    const auto last =
-        std::find_if(lines_.rbegin(), lines_.rend(), [](auto line) { return title_field(line).has_value(); });
-    return last == lines_.rend() ? std::nullopt : title_field(*last);
-  }
-
   size_t comments() const { return comments_.size(); }
 
-  // A numbered comment, or the first of the last `own` comments, or the last bare line.
+  // A numbered line, or else the first of the last `own` comments, or the last bare line.
   std::string_view title(size_t own) const {
-    if (comments_.empty()) return bare_;
-    const auto numbered = std::find_if(comments_.rbegin(), comments_.rend(), is_numbered);
-    return numbered != comments_.rend() ? *numbered
-                                        : comments_[comments() - std::clamp<size_t>(own, 1, comments())];
+    const auto& lines = comments_.empty() ? bare_ : comments_;
+    const auto numbered = std::find_if(lines.rbegin(), lines.rend(), is_numbered);
+    if (numbered != lines.rend()) return *numbered;
+    return lines.empty()
+               ? ""
+               : lines[lines.size() - (comments_.empty() ? 1 : std::clamp<size_t>(own, 1, lines.size()))];
   }
 
  private:
-  Lines lines_;
   std::vector<std::string_view> comments_;
-  std::string_view bare_;
-  bool in_solution_ = false;
+  std::vector<std::string_view> bare_;
 };
 
-// "Title:" follows its board by convention, but some files put it first.
-bool fields_come_first(std::span<const Lines> notes) {
-  const auto titles_board_above = [](Lines lines) {
-    const size_t touching = std::ranges::find_if(lines, is_blank) - lines.begin();
-    return touching < lines.size() && first_title_field(lines.first(touching));
-  };
-  if (first_title_field(notes.back()) || std::ranges::any_of(notes.subspan(1), titles_board_above))
-    return false;
-  return std::ranges::any_of(notes, [](Lines lines) { return first_title_field(lines).has_value(); });
+// Whether such titles follow their boards. Those between boards vote by the one that they touch, and without
+// a majority the file's ends decide. Nothing if they do not.
+std::optional<bool> follows(std::span<const Lines> notes, Marker marker) {
+  int votes = 0;
+  for (const Lines lines : notes.subspan(1, notes.size() - 2)) {
+    const size_t above = std::ranges::find_if(lines, is_blank) - lines.begin();
+    if (above == lines.size()) continue;
+    if (!first_of(lines.first(above), marker).empty()) ++votes;
+    if (!is_blank(lines.back()) && !first_of(last_paragraph(lines), marker).empty()) --votes;
+  }
+  if (votes != 0) return votes > 0;
+  const bool at_start = !first_of(notes.front(), marker).empty();
+  const bool at_end = !first_of(notes.back(), marker).empty();
+  return at_start == at_end ? std::nullopt : std::optional(at_end);
 }
 
-// "; title" may follow instead, where every board has one right below it and the first has no title above.
+// Comments are titles below their boards only if every board has one paragraph of them there.
 bool comments_follow(std::span<const Lines> notes) {
-  const auto opens_with_comment = [](Lines lines) { return !lines.empty() && is_comment(lines[0]); };
-  return std::ranges::all_of(notes.subspan(1), opens_with_comment) &&
-         Heading(notes[0], false).title(1).empty();
+  const auto has_one_paragraph = [](Lines lines) {
+    const Lines last = last_paragraph(lines);
+    return first_of(last, title_comment).empty() !=
+           first_of({lines.begin(), last.begin()}, title_comment).empty();
+  };
+  return !first_of(notes.back(), title_comment).empty() &&
+         std::ranges::all_of(notes.subspan(1), has_one_paragraph) &&
+         follows(notes, title_comment).value_or(false) &&
+         (notes.size() > 2 || Heading(notes[0], false).title(1).empty());
 }
 
 }  // namespace
 
 std::vector<std::string_view> find_titles(std::span<const Lines> notes) {
-  const bool fields_first = fields_come_first(notes);
+  const bool fields_follow = follows(notes, title_field).value_or(true);
   const bool comments_below = comments_follow(notes);
   std::vector<std::string_view> titles(notes.size() - 1);
   for (size_t i = 0; i < titles.size(); ++i) {
     const Heading heading(notes[i], i > 0);
     // The first heading may run on from the file's own, so the second shows how many lines a level has.
     const size_t own = i == 0 && titles.size() > 1 ? Heading(notes[1], true).comments() : heading.comments();
-    const auto field = fields_first ? heading.field() : first_title_field(notes[i + 1]);
-    titles[i] = field.value_or(comments_below ? words_of(notes[i + 1][0]) : heading.title(own));
+    const std::string_view line = comments_below ? first_of(notes[i + 1], title_comment) : heading.title(own);
+    std::string_view field = first_of(fields_follow ? notes[i + 1] : last_paragraph(notes[i]), title_field);
+    if (!fields_follow && field.empty() && line.empty()) field = first_of(notes[i], title_field);
+    const bool field_names_file =
+        !fields_follow && i == 0 && !line.empty() && is_numbered(line) && line.data() > field.data();
+    titles[i] = field.empty() || field_names_file ? line : field;
   }
   return titles;
 }
