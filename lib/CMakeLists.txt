@@ -22,7 +22,11 @@ component(nn
   HIDES PkgConfig::hwy)
 
 # search/ is templates only.
-component(planning SOURCES planning/mcts.cpp planning/tree_policy.cpp USES coppice_nn)
+component(planning
+  SOURCES planning/agent.cpp planning/alphazero.cpp planning/growing_tree.cpp planning/gumbel.cpp
+          planning/learned_expansion.cpp planning/mcts.cpp planning/planners.cpp planning/state_policy.cpp
+          planning/tree_policy.cpp planning/value_search.cpp
+  USES coppice_nn)
 
 # Every source in a folder of domains/ is built, so a new domain needs no line here.
 file(GLOB domain_sources CONFIGURE_DEPENDS domains/*.cpp domains/*/*.cpp)
@@ -33,8 +37,8 @@ component(domains
 
 # The only component that sees LibTorch, whose wheels carry protobuf headers of their own.
 component(training
-  SOURCES nn/torch_ops.cpp training/adam.cpp training/board_batch.cpp training/flat_forest.cpp
-          training/heuristic.cpp training/ppo.cpp
+  SOURCES nn/torch_ops.cpp training/adam.cpp training/alphazero.cpp training/board_batch.cpp
+          training/episode_trainer.cpp training/flat_forest.cpp training/heuristic.cpp training/ppo.cpp
   USES coppice_planning
   HIDES torch)
 
@@ -57,7 +61,7 @@ component(stages
   HIDES nlohmann_json::nlohmann_json)
 
 component(training_stages
-  SOURCES stages/train_heuristic.cpp stages/train_ppo.cpp stages/training_log.cpp stages/training_run.cpp
+  SOURCES stages/train_episodes.cpp stages/train_heuristic.cpp stages/training_log.cpp stages/training_run.cpp
   USES coppice_stages coppice_training
   HIDES nlohmann_json::nlohmann_json)
 

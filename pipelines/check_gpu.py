@@ -45,6 +45,9 @@ CASES = [
     ),
     Case("tree policy, CartPole", "train-ppo poles.pbz", "--epoch-steps 500 --passes 2", "", 5000),
     Case("tree policy, Sokoban", "train-ppo levels.pbz", "--epoch-steps 500 --passes 1", "", 5000),
+    Case("tree policy, dropout", "train-ppo poles.pbz --message-dropout 0.1", "--epoch-steps 500 --passes 2", "", 5000),
+    Case("state policy", "train-ppo poles.pbz --policy state", "--epoch-steps 500 --passes 2", "", 5000),
+    Case("AlphaZero", "train-alphazero poles.pbz", "--epoch-steps 500 --passes 2", "", 5000),
     Case(
         "tree policy, 256 wide, batch 2500",
         "train-ppo poles.pbz --width 256 --batch 2500",

@@ -12,19 +12,27 @@ int main(int argc, char** argv) {
                  "  gen-instances sokoban -n 5000 | expand-trees --planner astar -o trees.pbz");
   stages::ExpandOptions options;
   tool.add_inputs("Instances");
-  tool.option("--planner", cli::choice(options.planner, {"gnn", "mcts", "random", "astar"}),
-              "What grows the trees (default: the model's own, else mcts)");
+  tool.option(
+      "--planner",
+      cli::choice(options.planner, {"gnn", "policy", "alphazero", "gumbel", "mcts", "random", "astar"}),
+      "What grows the trees (default: the model's own, else mcts)");
   cli::add_label(tool, options.label);
   tool.section("Episodes");
-  cli::add_model(tool, options.model, "A tree policy from train-ppo", "best, or last with --act sample");
+  cli::add_model(tool, options.model, "A model from train-ppo or train-alphazero",
+                 "best, or last with --act sample");
   tool.flag("--each-checkpoint", options.each_checkpoint,
             "Play every checkpoint of the model, for learning curves");
-  tool.option("--budget", cli::range(options.budget, stages::kLargestBudget),
-              fmt::format("Transitions for each step; a range is drawn once an episode (default: {})",
-                          to_text(planning::PlaySettings().budget)));
-  tool.option("--exploration", cli::number(options.exploration, 0, 1e6),
-              fmt::format("Weight of the bonus for rarely taken actions (default: the model's own, else {})",
-                          planning::PlaySettings().exploration));
+  cli::add_trees(tool, options.trees, to_text(planning::PlaySettings().budget));
+  tool.option("--expansion", cli::choice(options.expansion, {"paper", "learned"}),
+              "How gnn expands (default: the model's own)");
+  tool.option("--largest-tree", cli::count(options.largest_tree, 0),
+              "A greedy gnn spends a larger budget on several trees, which vote; 0 is no limit (default: "
+              "with learned expansion the largest budget trained on, else 0)");
+  cli::add_choose(tool, options.choose);
+  tool.option("--rollout-steps", cli::count(options.rollout_steps, 0, 10'000),
+              "Random steps that mcts takes from each new node (default: a share of the budget for each "
+              "action, up to 20)");
+  tool.flag("--free-rollouts", options.free_rollouts, "Leave those steps out of the budget");
   tool.option("--act", cli::choice(options.act, {"greedy", "sample"}), "sample makes episodes for training");
   tool.option("--steps", cli::count(options.steps, 0),
               "Stop each episode after this many steps (default: the instance's limit)");

@@ -32,6 +32,46 @@ void add_cpu_device(Tool& tool) {
   tool.run_option("--device", choice(device, {"auto", "cpu"}), "These small networks always run on the CPU");
 }
 
+void add_trees(Tool& tool, stages::TreeOptions& options, const std::string& usual_budget) {
+  using planning::Planner;
+  tool.option(
+      "--budget", range(options.budget, stages::kLargestBudget),
+      fmt::format("Transitions for each step; a range is drawn once an episode (default: {})", usual_budget));
+  tool.option("--exploration", number(options.exploration, 0, 1e6),
+              fmt::format("Weight of the bonus for rarely taken actions (default: the model's own, else gnn "
+                          "{}, alphazero {}, gumbel {}, mcts {})",
+                          usual_exploration(Planner::kGnn), usual_exploration(Planner::kAlphaZero),
+                          usual_exploration(Planner::kGumbel), usual_exploration(Planner::kMcts)));
+  tool.flag("--reuse-tree", options.reuse, "Start each step from the subtree under the last action");
+  tool.option("--model-error", number(options.model_error, 0, 1),
+              "Share of a tree's transitions that give another action's outcome");
+}
+
+void add_choose(Tool& tool, std::string& choose) {
+  tool.option("--choose", choice(choose, {"value", "visits"}),
+              "How alphazero picks its action (default: the model's own, else visits)");
+}
+
+void add_episode_training(Tool& tool, stages::EpisodeTrainOptions& options, const std::string& usual_budget) {
+  training::EpisodeSettings& settings = options.settings;
+  add_trees(tool, options.trees, usual_budget);
+  tool.section("Learning");
+  tool.option("--reward-scale", number(options.reward_scale, 1e-9, 1e6),
+              fmt::format("Factor on the rewards that the value learns (default: the model's own, else {})",
+                          training::kUsualRewardScale));
+  tool.option("--epoch-steps", count(settings.steps_per_epoch, 1), "Steps collected for an epoch");
+  tool.option("--passes", count(settings.passes, 1),
+              "Passes over those steps " + usual_pace(&training::Pace::passes));
+  tool.option("--batch", count(settings.batch, 1), "Steps in a mini-batch");
+  tool.option("--learning-rate", number(settings.learning_rate, 0, 1e6),
+              "Adam's rate, which falls linearly to 0 " + usual_pace(&training::Pace::learning_rate));
+  tool.option("--gamma", number(settings.gamma, 0, 1), "Discount");
+  tool.option("--lambda", number(settings.lambda, 0, 1),
+              "Decay of the weight on later rewards, as against values");
+  tool.option("--max-gradient-norm", number(settings.max_gradient_norm, 0, 1e6),
+              "Longer gradients are scaled down");
+}
+
 void add_training(Tool& tool, stages::TrainOptions& options, const std::string& validation_records) {
   tool.section("Training");
   tool.option(

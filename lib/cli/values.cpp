@@ -47,6 +47,15 @@ Value range_up_to(Target& target, int most) {
           [&] { return shown(target); }};
 }
 
+constexpr int kWidest = 1024;
+
+int parse_width(std::string_view word) {
+  const int width = parse_count(word);
+  if (width % nn::Model::kWidthStep != 0)
+    throw UsageError("{} is not a multiple of {}", width, nn::Model::kWidthStep);
+  return width;
+}
+
 void check_choice(const std::string& word, const std::vector<std::string>& choices) {
   if (!choices.empty() && std::ranges::count(choices, word) == 0) {
     throw UsageError("'{}' is not one of {}", word, fmt::join(choices, ", "));
@@ -72,14 +81,9 @@ Value size(std::optional<uint64_t>& bytes) {
   return bounded(bytes, "SIZE", parse_bytes, uint64_t{1} << 20, ~uint64_t{0});
 }
 
-Value layer_width(int& target) {
-  const auto parse = [](std::string_view word) {
-    const int width = parse_count(word);
-    if (width % nn::Model::kWidthStep != 0)
-      throw UsageError("{} is not a multiple of {}", width, nn::Model::kWidthStep);
-    return width;
-  };
-  return bounded(target, "N", +parse, nn::Model::kWidthStep, 1024);
+Value layer_width(int& target) { return bounded(target, "N", parse_width, nn::Model::kWidthStep, kWidest); }
+Value layer_width(std::optional<int>& target) {
+  return bounded(target, "N", parse_width, nn::Model::kWidthStep, kWidest);
 }
 
 Value duration(double& seconds) {

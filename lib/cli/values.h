@@ -27,6 +27,7 @@ Value count(int& target, int least, int most = kLargestCount);
 Value count(std::optional<int>& target, int least, int most = kLargestCount);
 Value count(std::optional<uint64_t>& target);
 Value layer_width(int& target);
+Value layer_width(std::optional<int>& target);
 Value duration(double& seconds);
 Value size(std::optional<uint64_t>& bytes);
 Value range(Range& target, int most);

@@ -1,13 +1,14 @@
 #include "nn/cpu_ops.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "nn/kernels.h"
 
 namespace coppice::nn {
 
-PackedLinear CpuOps::Parameters::linear(const std::string& name, int inputs, int outputs,
-                                        double /*gain*/) const {
+PackedLinear CpuOps::Parameters::linear(const std::string& name, int inputs, int outputs, double /*gain*/,
+                                        std::span<const float> /*bias*/) const {
   const std::vector<float>& weights = model_.find(name + ".weight", inputs, outputs).values;
   PackedLinear layer{static_cast<size_t>(inputs),
                      static_cast<size_t>(outputs),
@@ -84,6 +85,17 @@ Matrix CpuOps::gather(Matrix x, Index index, size_t count) {
     }
   }
   return {y.data, index.size() / count, count * x.columns};
+}
+
+Matrix CpuOps::row_products(Matrix matrices, Matrix vectors) {
+  const Matrix y = matrix(vectors.rows, matrices.columns / vectors.columns);
+  for (size_t row = 0; row < y.rows; ++row) {
+    const std::span<float> vector = vectors.row(row);
+    for (size_t i = 0; i < y.columns; ++i)
+      y.row(row)[i] =
+          std::inner_product(vector.begin(), vector.end(), &matrices.row(row)[i * vector.size()], 0.0F);
+  }
+  return y;
 }
 
 Matrix CpuOps::gru(Matrix from_input, Matrix from_state, Matrix state) {

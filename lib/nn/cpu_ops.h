@@ -38,11 +38,13 @@ class CpuOps {
   using Index = std::span<const int32_t>;
   using Linear = PackedLinear;
 
-  // Gives a network its layers from a model. The gain only matters to a back end that initialises.
+  // Gives a network its layers from a model. The gain and the first bias only matter to a back end that
+  // initialises.
   class Parameters {
    public:
     explicit Parameters(const Model& model) : model_(model) {}
-    Linear linear(const std::string& name, int inputs, int outputs, double gain = 1) const;
+    Linear linear(const std::string& name, int inputs, int outputs, double gain = 1,
+                  std::span<const float> bias = {}) const;
 
    private:
     const Model& model_;
@@ -64,6 +66,10 @@ class CpuOps {
   // Row i of the result is rows index[i * count] to index[i * count + count - 1] of x, side by side.
   // An index of -1 gives zeros.
   Matrix gather(Matrix x, Index index, size_t count);
+
+  // Each row of `matrices` is a matrix with as many columns as `vectors`. Gives its product with that row's
+  // vector.
+  Matrix row_products(Matrix matrices, Matrix vectors);
 
   // The GRU's update of `state`, from the products [reset, update, candidate] of its input and of `state`.
   Matrix gru(Matrix from_input, Matrix from_state, Matrix state);

@@ -20,16 +20,19 @@ at::Tensor send(std::span<const Value> values, at::Device device) {
 
 }  // namespace
 
-TorchOps::Linear TorchOps::Parameters::linear(const std::string& name, int inputs, int outputs, double gain) {
-  return {add(name + ".weight", inputs, outputs, gain * std::sqrt(2.0 / inputs)),
-          add(name + ".bias", 1, outputs, 0)};
+TorchOps::Linear TorchOps::Parameters::linear(const std::string& name, int inputs, int outputs, double gain,
+                                              std::span<const float> bias) {
+  return {add(name + ".weight", inputs, outputs, gain * std::sqrt(2.0 / inputs), {}),
+          add(name + ".bias", 1, outputs, 0, bias)};
 }
 
 // Drawn here, not by torch, so that a seed gives the same network on every device and version.
-at::Tensor TorchOps::Parameters::add(const std::string& name, int rows, int columns, double deviation) {
+at::Tensor TorchOps::Parameters::add(const std::string& name, int rows, int columns, double deviation,
+                                     std::span<const float> means) {
   std::vector<float> values(static_cast<size_t>(rows) * columns);
   if (model_.weights.empty()) {
     for (float& value : values) value = static_cast<float>(deviation) * rng_.normal_pair().first;
+    for (size_t i = 0; i < means.size(); ++i) values[i] += means[i];
   } else {
     values = model_.find(name, rows, columns).values;
   }
@@ -63,6 +66,10 @@ at::Tensor TorchOps::exp(const Tensor& x) {
 at::Tensor TorchOps::gather(const Tensor& x, const Index& index, int64_t count) {
   const Tensor zeros_first = at::constant_pad_nd(x, {0, 0, 1, 0});
   return zeros_first.index_select(0, index + 1).view({-1, count * x.size(1)});
+}
+
+at::Tensor TorchOps::row_products(const Tensor& matrices, const Tensor& vectors) {
+  return at::bmm(matrices.view({vectors.size(0), -1, vectors.size(1)}), vectors.unsqueeze(2)).squeeze(2);
 }
 
 at::Tensor TorchOps::gru(const Tensor& from_input, const Tensor& from_state, const Tensor& state) {

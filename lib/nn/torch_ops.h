@@ -26,13 +26,15 @@ class TorchOps {
   class Parameters {
    public:
     Parameters(const Model& model, at::Device device, Rng rng) : model_(model), device_(device), rng_(rng) {}
-    Linear linear(const std::string& name, int inputs, int outputs, double gain = 1);
+    Linear linear(const std::string& name, int inputs, int outputs, double gain = 1,
+                  std::span<const float> bias = {});
 
     const std::vector<Tensor>& tensors() const { return tensors_; }
     std::vector<Weights> weights() const;
 
    private:
-    Tensor add(const std::string& name, int rows, int columns, double deviation);
+    Tensor add(const std::string& name, int rows, int columns, double deviation,
+               std::span<const float> means);
 
     const Model& model_;
     at::Device device_;
@@ -54,6 +56,7 @@ class TorchOps {
   static Tensor join(const Tensor& left, const Tensor& right) { return at::cat({left, right}, 1); }
   static Tensor reshape(const Tensor& x, int64_t columns) { return x.reshape({-1, columns}); }
   static Tensor gather(const Tensor& x, const Index& index, int64_t count);
+  static Tensor row_products(const Tensor& matrices, const Tensor& vectors);
   static Tensor gru(const Tensor& from_input, const Tensor& from_state, const Tensor& state);
   static Tensor weighted_mean(const Tensor& x, const Tensor& weights, const Index& group, size_t groups);
 

@@ -1,15 +1,16 @@
 // What playing an episode is asked to do, and what it records.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/units.h"
-#include "nn/cpu_ops.h"
-#include "nn/tree_nets.h"
 
 namespace coppice::planning {
 
@@ -28,10 +29,31 @@ struct Tree {
     float reward;
     bool terminal;
   };
+  // What a learned expansion policy saw and drew on its descents, wherever it had a choice.
+  struct Choices {
+    struct Choice {
+      ActionSet open;
+      int32_t action;
+      float log_probability;
+    };
+    std::vector<Choice> made;
+    std::vector<float> contexts;  // [choices, context size]
+    std::vector<float> terms;     // [choices, actions, terms]
+
+    void clear() {
+      made.clear();
+      contexts.clear();
+      terms.clear();
+    }
+  };
   std::vector<Node> nodes;
   std::vector<float> observations;  // [nodes, observation size], if a network looked
   ActionSet legal_actions = 0;      // at the root
   std::vector<float> attention{};   // [nodes]: each one's share among its siblings, if a network attended
+  Choices choices{};                // in a sampled episode
+  // AlphaZero's targets: a probability for each action, and the root's value in the network's units.
+  std::vector<float> search_policy{};
+  float search_value = 0;
 };
 
 struct Episode {
@@ -52,16 +74,48 @@ struct Episode {
   uint64_t transitions = 0;  // made inside trees
 };
 
-enum class Planner { kGnn, kMcts, kRandom };
+enum class Planner { kGnn, kPolicy, kAlphaZero, kGumbel, kMcts, kRandom };
+inline constexpr std::array<std::string_view, 6> kPlannerNames{"gnn",    "policy", "alphazero",
+                                                               "gumbel", "mcts",   "random"};
+
+constexpr bool has_budget(Planner planner) {
+  return planner != Planner::kPolicy && planner != Planner::kRandom;
+}
+constexpr bool searches_by_value(Planner planner) {
+  return planner == Planner::kAlphaZero || planner == Planner::kGumbel;
+}
+// The weight of the bonus for rarely taken actions. Gumbel AlphaZero divides the weight of Q by it.
+constexpr float usual_exploration(Planner planner) {
+  return planner == Planner::kGnn ? 3 : planner == Planner::kGumbel ? 30 : 1;
+}
+
+struct Agent;
 
 struct PlaySettings {
   Planner planner = Planner::kMcts;
-  const nn::PolicyNet<nn::CpuOps>* policy = nullptr;  // for kGnn
-  Range budget{20, 20};                               // transitions for each step, drawn once an episode
-  float exploration = 3;
+  const Agent* agent = nullptr;  // for the planners with a network
+  Range budget{20, 20};          // transitions for each step, drawn once an episode
+  float exploration = usual_exploration(planner);
   bool sample = false;
   bool keep_trees = true;
   int max_steps = std::numeric_limits<int>::max();
+  bool reuse_tree = false;
+  double model_error = 0;          // the share of a tree's transitions that are wrong
+  bool learned_expansion = false;  // for kGnn
+  // For a greedy kGnn. A larger budget goes to several trees of this size, which vote. 0 is no limit.
+  int largest_tree = 0;
+  bool acts_by_visits = true;          // for kAlphaZero, instead of by value
+  std::optional<int> rollout_steps{};  // for kMcts, from each new node; see rollout_length()
+  bool free_rollouts = false;          // of the budget; they still count as transitions
+
+  // By default as long as the budget allows for one from each of the root's actions, up to a limit.
+  int rollout_length(int step_budget, int root_actions) const {
+    constexpr int kLongest = 20;
+    return planner != Planner::kMcts
+               ? 0
+               : rollout_steps.value_or(
+                     free_rollouts ? kLongest : std::clamp(step_budget / root_actions - 1, 0, kLongest));
+  }
 };
 
 struct EpisodeRequest {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
+#include "core/random.h"
 #include "planning/episode.h"
 
 namespace coppice::planning {
@@ -14,15 +16,31 @@ class GrowingTree : public Tree {
     int32_t node;
     int32_t action;
   };
+  struct Rollout {
+    float total_reward = 0;
+    int steps = 0;
+    bool terminal = false;
+  };
 
-  void restart(int actions, ActionSet legal) {
-    actions_ = actions;
+  GrowingTree(int actions, uint64_t random_key) : rng(random_key), actions_(actions) {}
+
+  // The planner keeps this many values of its own for each node. They start at zero.
+  void set_note_size(size_t size) { note_size_ = size; }
+  float* notes(int32_t node) { return notes_.data() + node * note_size_; }
+  const float* notes(int32_t node) const { return notes_.data() + node * note_size_; }
+
+  // Keeps any observation of the root.
+  void restart(ActionSet legal) {
     legal_actions = legal;
+    if (!observations.empty()) observations.resize(observations.size() / nodes.size());
     nodes.assign(1, {-1, -1, 0, false});
-    observations.clear();
-    children_.assign(actions, -1);
+    children_.assign(actions_, -1);
     counts_.assign(1, {legal, legal, 1});
+    notes_.assign(note_size_, 0);
   }
+
+  // Makes a child of the root the root, with all that is below it. Returns the old numbers of the nodes kept.
+  std::vector<int32_t> keep_subtree(int32_t root);
 
   // Adds the node at the end of an unexpanded edge, and returns it. A terminal node has no legal actions.
   int32_t add(Edge edge, float reward, ActionSet legal) {
@@ -31,6 +49,7 @@ class GrowingTree : public Tree {
     nodes.push_back({edge.node, edge.action, reward, legal == 0});
     children_.resize(children_.size() + actions_, -1);
     counts_.push_back({legal, legal, 1});
+    notes_.resize(notes_.size() + note_size_);
     for (int32_t node = added; node != 0; node = nodes[node].parent) {
       Counts& above = counts_[nodes[node].parent];
       ++above.size;
@@ -39,12 +58,33 @@ class GrowingTree : public Tree {
     return added;
   }
 
+  int32_t newest() const { return static_cast<int32_t>(nodes.size()) - 1; }
+  int depth(int32_t node) const {
+    int steps = 0;
+    for (; node > 0; node = nodes[node].parent) ++steps;
+    return steps;
+  }
   int32_t child(int32_t node, int action) const { return children_[node * actions_ + action]; }  // or -1
   ActionSet legal(int32_t node) const { return counts_[node].legal; }
+  ActionSet expanded(int32_t node) const {
+    ActionSet found = 0;
+    for (int action = 0; action < actions_; ++action)
+      found |= static_cast<ActionSet>(child(node, action) >= 0) << action;
+    return found;
+  }
   // The actions with something left to expand below them.
   ActionSet open(int32_t node) const { return counts_[node].open; }
   // The nodes in a subtree. Each descent adds one, so this is also how often the edge above was taken.
   int32_t visits(int32_t node) const { return node < 0 ? 0 : counts_[node].size; }
+
+  // Of a tree with nothing left to expand: the root's actions that lead to the highest total reward.
+  ActionSet proven_best() const;
+
+  Rng rng;  // the episode's
+  int budget = 0;
+  int spent = 0;  // on this step
+  int rollout_length = 0;
+  Rollout rollout;  // from the newest node
 
  private:
   struct Counts {
@@ -52,9 +92,11 @@ class GrowingTree : public Tree {
     ActionSet open;
     int32_t size;
   };
-  int actions_ = 0;
+  int actions_;
+  size_t note_size_ = 0;
   std::vector<int32_t> children_;  // [node, action]
   std::vector<Counts> counts_;
+  std::vector<float> notes_;
 };
 
 }  // namespace coppice::planning

@@ -1,9 +1,8 @@
-// Plays episodes side by side. For each step it grows a fresh tree within the budget, then acts.
+// Plays episodes side by side. For each step it grows a tree within the budget, then acts.
 // Each episode has its own random numbers, so its record does not depend on its companions.
 #pragma once
 
 #include <cmath>
-#include <numeric>
 #include <span>
 #include <vector>
 
@@ -17,116 +16,201 @@ template <Mdp M>
 class Player {
  public:
   Player(std::span<const EpisodeRequest> requests, const PlaySettings& settings)
-      : settings_(settings),
-        forest_(requests.size()),
-        episodes_(requests.size()),
-        probabilities_(M::kShape.actions) {
-    for (size_t i = 0; i < requests.size(); ++i) {
-      const M mdp(requests[i].instance);
-      Run& run = runs_.emplace_back(Run{mdp, Rng(requests[i].random_key), {mdp.start()}});
-      // With no tree, MCTS acts uniformly at random.
-      episodes_[i].budget = settings.planner == Planner::kRandom ? 0 : settings.budget.draw(run.rng);
+      : settings_(settings), probabilities_(M::kShape.actions) {
+    for (const EpisodeRequest& request : requests) {
+      const M mdp(request.instance);
+      GrowingTree& tree = forest_.emplace_back(M::kShape.actions, request.random_key);
+      runs_.push_back({mdp,
+                       {{mdp.start()}},
+                       {.budget = has_budget(settings.planner) ? settings.budget.draw(tree.rng) : 0}});
     }
-    planner_ = settings.planner == Planner::kGnn
-                   ? make_tree_policy(*settings.policy, settings.exploration, forest_)
-                   : make_mcts(settings.exploration, forest_);
+    planner_ = make_planner(settings_, forest_);
   }
 
   std::vector<Episode> play() && {
-    std::vector<size_t> active(runs_.size());
-    std::iota(active.begin(), active.end(), 0);
+    std::vector<GrowingTree*> active;
+    for (GrowingTree& tree : forest_) active.push_back(&tree);
     for (;;) {
-      std::erase_if(active, [&](size_t i) { return is_over(i); });
-      if (active.empty()) return std::move(episodes_);
-      grow_trees(active);
-      for (const size_t i : active) {
+      std::erase_if(active, [&](GrowingTree* tree) { return is_over(run_of(*tree)); });
+      if (active.empty()) break;
+      search(active);
+      for (GrowingTree* tree : active) {
+        Run& run = run_of(*tree);
         if (settings_.keep_trees)
-          episodes_[i].trees.emplace_back(static_cast<const Tree&>(forest_[i])).attention =
-              planner_->attention(i);
-        if (has_steps_left(i)) act(i);
+          planner_->describe(*tree, run.episode.trees.emplace_back(static_cast<const Tree&>(*tree)));
+        if (has_steps_left(run)) act(*tree);
       }
     }
+    std::vector<Episode> episodes;
+    for (Run& run : runs_) episodes.push_back(std::move(run.episode));
+    return episodes;
   }
 
  private:
+  using State = typename M::State;
+  struct Reached {
+    State state;
+    bool by_error = false;  // the model took another action than the edge's
+  };
   struct Run {
     M mdp;
-    Rng rng;
-    std::vector<typename M::State> states;  // by node; the first is the episode's real state
+    std::vector<Reached> nodes;  // the first is the episode's real state
+    Episode episode;
+    bool keeps_tree = false;     // from the last step
+    int unspent = 0;             // of this step's budget
+    std::vector<float> votes{};  // by action, if the step has several trees
   };
 
-  bool has_steps_left(size_t i) const {
-    return std::ssize(episodes_[i].steps) < std::min(settings_.max_steps, runs_[i].mdp.max_steps());
+  Run& run_of(const GrowingTree& tree) { return runs_[&tree - forest_.data()]; }
+
+  bool has_steps_left(const Run& run) const {
+    return std::ssize(run.episode.steps) < std::min(settings_.max_steps, run.mdp.max_steps());
   }
 
-  bool is_over(size_t i) {
-    const Run& run = runs_[i];
-    Episode& episode = episodes_[i];
-    episode.terminal = run.mdp.legal_actions(run.states[0]) == 0;
-    episode.solved = run.mdp.is_solved(run.states[0], static_cast<int>(episode.steps.size()));
+  bool is_over(Run& run) const {
+    Episode& episode = run.episode;
+    episode.terminal = run.mdp.legal_actions(run.nodes[0].state) == 0;
+    episode.solved = run.mdp.is_solved(run.nodes[0].state, static_cast<int>(episode.steps.size()));
     const bool needs_last_tree =
         settings_.sample && settings_.keep_trees && episode.trees.size() == episode.steps.size();
-    return episode.terminal || !(has_steps_left(i) || needs_last_tree);
+    return episode.terminal || !(has_steps_left(run) || needs_last_tree);
   }
 
-  void grow_trees(const std::vector<size_t>& active) {
-    for (const size_t i : active) {
-      forest_[i].restart(M::kShape.actions, runs_[i].mdp.legal_actions(runs_[i].states[0]));
-      observe(i, 0);
+  // A step's last tree is a full one, and is the one that is recorded and reused.
+  void search(std::vector<GrowingTree*> trees) {
+    const int largest = settings_.sample || settings_.largest_tree == 0 ? std::numeric_limits<int>::max()
+                                                                        : settings_.largest_tree;
+    for (GrowingTree* tree : trees) {
+      Run& run = run_of(*tree);
+      run.unspent = run.episode.budget;
+      run.votes.assign(run.unspent > largest ? M::kShape.actions : 0, 0);
+      if (!run.keeps_tree) tree->observations.clear();
     }
+    while (!trees.empty()) {
+      for (GrowingTree* tree : trees) tree->budget = (run_of(*tree).unspent - 1) % largest + 1;
+      grow_trees(trees);
+      for (GrowingTree* tree : trees) {
+        Run& run = run_of(*tree);
+        run.episode.transitions += tree->spent;
+        run.unspent = tree->open(0) == 0 ? 0 : run.unspent - tree->budget;
+        run.keeps_tree = false;
+        if (run.votes.empty()) continue;
+        planner_->policy(*tree, probabilities_);
+        for (size_t action = 0; action < run.votes.size(); ++action)
+          run.votes[action] += static_cast<float>(tree->budget) / static_cast<float>(run.episode.budget) *
+                               std::log(probabilities_[action] + 1e-20F);
+      }
+      std::erase_if(trees, [&](GrowingTree* tree) { return run_of(*tree).unspent == 0; });
+    }
+  }
+
+  void grow_trees(const std::vector<GrowingTree*>& active) {
+    growing_.clear();
+    for (GrowingTree* tree : active) {
+      const Run& run = run_of(*tree);
+      if (run.keeps_tree) continue;
+      tree->restart(run.mdp.legal_actions(run.nodes[0].state));
+      if (tree->observations.empty()) observe(*tree);
+      growing_.push_back(tree);
+    }
+    if (!growing_.empty()) planner_->update(growing_);
     growing_ = active;
-    for (int spent = 0; !growing_.empty(); ++spent) {
-      if (spent % 64 == 0) throw_if_stopped();
+    for (GrowingTree* tree : active) {
+      tree->spent = 0;
+      tree->rollout = {};
+      tree->rollout_length = settings_.rollout_length(tree->budget, std::popcount(tree->legal(0)));
+      tree->choices.clear();
+      planner_->begin(*tree);
+    }
+    for (int round = 0;; ++round) {
+      if (round % 64 == 0) throw_if_stopped();
+      std::erase_if(growing_, [&](const GrowingTree* tree) {
+        return (settings_.free_rollouts ? round : tree->spent) >= tree->budget || tree->open(0) == 0;
+      });
+      if (growing_.empty()) return;
+      edges_.resize(growing_.size());
+      planner_->select(growing_, edges_);
+      for (size_t i = 0; i < growing_.size(); ++i) expand(*growing_[i], edges_[i]);
       planner_->update(growing_);
-      std::erase_if(growing_,
-                    [&](size_t i) { return spent == episodes_[i].budget || forest_[i].open(0) == 0; });
-      for (const size_t i : growing_) expand(i);
     }
   }
 
-  void expand(size_t i) {
-    Run& run = runs_[i];
-    const GrowingTree::Edge edge = planner_->select(i, run.rng);
-    const size_t node = forest_[i].nodes.size();
-    if (node == run.states.size()) run.states.emplace_back();
-    run.states[node] = run.states[edge.node];  // reuses whatever the state holds on the heap
-    const Transition transition = run.mdp.step(run.states[node], edge.action);
-    forest_[i].add(edge, static_cast<float>(transition.reward), run.mdp.legal_actions(run.states[node]));
-    observe(i, node);
-    ++episodes_[i].transitions;
+  void expand(GrowingTree& tree, GrowingTree::Edge edge) {
+    Run& run = run_of(tree);
+    if (tree.nodes.size() == run.nodes.size()) run.nodes.emplace_back();
+    Reached& reached = run.nodes[tree.nodes.size()];
+    reached.state = run.nodes[edge.node].state;  // reuses whatever the state holds on the heap
+    const int action = as_modelled(edge.action, tree.legal(edge.node), tree.rng);
+    reached.by_error = action != edge.action;
+    const Transition transition = run.mdp.step(reached.state, action);
+    tree.add(edge, static_cast<float>(transition.reward), run.mdp.legal_actions(reached.state));
+    ++tree.spent;
+    observe(tree);
+    if (tree.rollout_length > 0) roll_out(tree, run.mdp, reached.state);
+  }
+
+  // An imperfect model sometimes gives the outcome of another legal action.
+  int as_modelled(int action, ActionSet legal, Rng& rng) const {
+    if (settings_.model_error == 0 || std::has_single_bit(legal) || rng.uniform() >= settings_.model_error)
+      return action;
+    return draw_action(legal & ~only(action), rng);
+  }
+
+  // Uniformly random, so an imperfect model would change nothing.
+  void roll_out(GrowingTree& tree, const M& mdp, const State& from) {
+    const int most = settings_.free_rollouts ? tree.rollout_length
+                                             : std::min(tree.rollout_length, tree.budget - tree.spent);
+    GrowingTree::Rollout& rollout = tree.rollout = {};
+    rolling_ = from;
+    for (ActionSet legal = mdp.legal_actions(rolling_); legal != 0 && rollout.steps < most; ++rollout.steps) {
+      rollout.total_reward += static_cast<float>(mdp.step(rolling_, draw_action(legal, tree.rng)).reward);
+      legal = mdp.legal_actions(rolling_);
+      rollout.terminal = legal == 0;
+    }
+    tree.spent += rollout.steps;
   }
 
   // Noise is drawn once for each node.
-  void observe(size_t i, size_t node) {
-    if (settings_.planner != Planner::kGnn) return;
-    std::vector<float>& observations = forest_[i].observations;
-    observations.resize(observations.size() + M::kShape.observation_size);
-    runs_[i].mdp.observe(runs_[i].states[node], runs_[i].rng,
-                         std::span(observations).last(M::kShape.observation_size));
+  void observe(GrowingTree& tree) {
+    if (settings_.agent == nullptr) return;
+    const Run& run = run_of(tree);
+    tree.observations.resize(tree.observations.size() + M::kShape.observation_size);
+    run.mdp.observe(run.nodes[tree.newest()].state, tree.rng,
+                    std::span(tree.observations).last(M::kShape.observation_size));
   }
 
-  void act(size_t i) {
-    Run& run = runs_[i];
-    planner_->policy(i, probabilities_);
+  void act(GrowingTree& tree) {
+    Run& run = run_of(tree);
+    run.votes.empty() ? planner_->policy(tree, probabilities_)
+                      : softmax(
+                            tree.legal(0), [&](int action) { return run.votes[action]; }, probabilities_);
     const auto chance = [&](int action) { return probabilities_[action]; };
-    // MCTS's policy is already greedy, and drawing from it only breaks ties.
-    const bool draws = settings_.sample || settings_.planner != Planner::kGnn;
-    const ActionSet legal = forest_[i].legal_actions;
-    const int action = draws ? draw_action(legal, run.rng, chance) : best_action(legal, chance);
-    const Transition transition = run.mdp.step(run.states[0], action);
-    Episode& episode = episodes_[i];
-    episode.steps.push_back({action, static_cast<float>(transition.reward), std::log(chance(action))});
-    episode.plan += transition.letter;
-    episode.total_reward += transition.reward;
+    // A search's policy is greedy already, and drawing from it only breaks ties.
+    const bool draws =
+        settings_.sample || (settings_.planner != Planner::kGnn && settings_.planner != Planner::kPolicy);
+    const int action =
+        draws ? draw_action(tree.legal(0), tree.rng, chance) : best_action(tree.legal(0), chance);
+    const Transition transition = run.mdp.step(run.nodes[0].state, action);
+    run.episode.steps.push_back({action, static_cast<float>(transition.reward), std::log(chance(action))});
+    run.episode.plan += transition.letter;
+    run.episode.total_reward += transition.reward;
+
+    // A subtree is kept only if its root is the state that was really reached.
+    const int32_t child = tree.child(0, action);
+    run.keeps_tree = settings_.reuse_tree && child >= 0 && !run.nodes[child].by_error;
+    if (!run.keeps_tree) return;
+    const std::vector<int32_t> kept = tree.keep_subtree(child);
+    for (size_t node = 1; node < kept.size(); ++node) std::swap(run.nodes[node], run.nodes[kept[node]]);
   }
 
   PlaySettings settings_;
   std::vector<Run> runs_;
   std::vector<GrowingTree> forest_;
-  std::vector<Episode> episodes_;
   std::unique_ptr<ForestPlanner> planner_;
-  std::vector<size_t> growing_;
+  std::vector<GrowingTree*> growing_;
+  std::vector<GrowingTree::Edge> edges_;
   std::vector<float> probabilities_;
+  State rolling_{};
 };
 
 }  // namespace coppice::planning

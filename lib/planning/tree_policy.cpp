@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "planning/planners.h"
+#include "planning/learned_expansion.h"
 
 namespace coppice::planning {
 namespace {
@@ -12,40 +12,63 @@ using nn::Matrix;
 
 class TreePolicy : public ForestPlanner {
  public:
-  TreePolicy(const nn::PolicyNet<nn::CpuOps>& net, float exploration, std::span<const GrowingTree> forest)
-      : net_(net),
-        exploration_(exploration),
-        forest_(forest),
-        width_(net.messages.width),
-        message_at_(3 * width_),
-        attention_at_(4 * width_),
-        logit_at_(attention_at_ + 1),
-        state_logits_at_(logit_at_ + 1),
-        record_size_(state_logits_at_ + net.actions),
-        records_(forest.size()),
-        probabilities_(net.actions) {}
-
-  void update(std::span<const size_t> trees) override {
-    places_.clear();
-    for (const size_t tree : trees) {
-      const size_t nodes = forest_[tree].nodes.size();
-      records_[tree].resize(nodes * record_size_);
-      places_.push_back({tree, static_cast<int32_t>(nodes) - 1});
+  TreePolicy(const PlaySettings& settings, Forest forest)
+      : net_(*settings.agent->tree_policy), exploration_(settings.exploration), probabilities_(net_.actions) {
+    for (GrowingTree& tree : forest) tree.set_note_size(state_logits_at_ + net_.actions);
+    if (settings.learned_expansion) {
+      learned_.emplace(settings, [this](GrowingTree& tree, int32_t node, std::span<float> probabilities) {
+        policy_at({&tree, node}, probabilities);
+      });
     }
-    encode_new_nodes();
+  }
+
+  void update(Trees trees) override {
+    places_.clear();
+    for (GrowingTree* tree : trees) {
+      places_.push_back({tree, tree->newest()});
+      if (learned_) LearnedExpansion::update(*tree);
+    }
+    encode_new_nodes(trees);
     for (;;) {
       std::erase_if(places_, [](Place place) { return place.node == 0; });
       if (places_.empty()) return;
       refresh_messages();
-      for (Place& place : places_) place.node = forest_[place.tree].nodes[place.node].parent;
+      for (Place& place : places_) place.node = place.tree->nodes[place.node].parent;
     }
   }
 
+  void select(Trees trees, std::span<GrowingTree::Edge> edges) override {
+    if (learned_) return learned_->select(trees, edges);
+    for (size_t i = 0; i < trees.size(); ++i) edges[i] = descend(*trees[i]);
+  }
+
+  void policy(GrowingTree& tree, std::span<float> probabilities) override {
+    policy_at({&tree, 0}, probabilities);
+  }
+
+  // Equation 5's weights.
+  void describe(GrowingTree& tree, Tree& record) override {
+    const auto& nodes = tree.nodes;
+    std::vector<float>& shares = record.attention;
+    shares.assign(nodes.size(), 1);
+    std::vector<float> totals(nodes.size());
+    for (int32_t node = 1; node <= tree.newest(); ++node)
+      totals[nodes[node].parent] += shares[node] = tree.notes(node)[attention_at_];
+    for (size_t node = 1; node < nodes.size(); ++node) shares[node] /= totals[nodes[node].parent];
+  }
+
+ private:
+  struct Place {
+    GrowingTree* tree;
+    int32_t node;
+
+    float* notes() const { return tree->notes(node); }
+  };
+
   // Equation 10, from the root down.
-  GrowingTree::Edge select(size_t index, Rng& /*rng*/) override {
-    const GrowingTree& tree = forest_[index];
+  GrowingTree::Edge descend(GrowingTree& tree) {
     for (int32_t node = 0;;) {
-      softmax({index, node}, probabilities_);
+      policy_at({&tree, node}, probabilities_);
       const float bonus = exploration_ * std::sqrt(static_cast<float>(tree.visits(node) - 1));
       const int action = best_action(tree.open(node), [&](int a) {
         return probabilities_[a] + bonus / static_cast<float>(tree.visits(tree.child(node, a)) + 1);
@@ -55,50 +78,26 @@ class TreePolicy : public ForestPlanner {
     }
   }
 
-  void policy(size_t tree, std::span<float> probabilities) override { softmax({tree, 0}, probabilities); }
-
-  // Equation 5's weights.
-  std::vector<float> attention(size_t tree) override {
-    const auto& nodes = forest_[tree].nodes;
-    std::vector<float> shares(nodes.size(), 1);
-    std::vector<float> totals(nodes.size());
-    for (int32_t node = 1; node < std::ssize(nodes); ++node)
-      totals[nodes[node].parent] += shares[node] = record({tree, node})[attention_at_];
-    for (size_t node = 1; node < nodes.size(); ++node) shares[node] /= totals[nodes[node].parent];
-    return shares;
-  }
-
- private:
-  struct Place {
-    size_t tree;
-    int32_t node;
-  };
-
-  // What is kept for a node and the edge above it: [edge input, message, attention, logit, state logits].
-  float* record(Place place) { return &records_[place.tree][place.node * record_size_]; }
-
   Matrix load(std::span<const Place> places, size_t at, size_t columns) {
     const Matrix x = ops_.matrix(places.size(), columns);
-    for (size_t i = 0; i < x.rows; ++i) std::copy_n(record(places[i]) + at, columns, x.row(i).data());
+    for (size_t i = 0; i < x.rows; ++i) std::copy_n(places[i].notes() + at, columns, x.row(i).data());
     return x;
   }
 
   void store(Matrix x, size_t at) {
-    for (size_t i = 0; i < x.rows; ++i) std::ranges::copy(x.row(i), record(places_[i]) + at);
+    for (size_t i = 0; i < x.rows; ++i) std::ranges::copy(x.row(i), places_[i].notes() + at);
   }
 
-  void encode_new_nodes() {
+  void encode_new_nodes(Trees trees) {
     ops_.reset();
-    const Matrix observations = ops_.matrix(places_.size(), net_.observation_size);
-    const Matrix edges = ops_.matrix(places_.size(), nn::edge_feature_count(net_.actions));
-    for (size_t i = 0; i < places_.size(); ++i) {
-      const GrowingTree& tree = forest_[places_[i].tree];
-      std::ranges::copy(std::span(tree.observations).last(observations.columns), observations.row(i).begin());
-      const Tree::Node& node = tree.nodes.back();
+    const Matrix observations = newest_observations(ops_, trees, net_.observation_size);
+    const Matrix edges = ops_.matrix(trees.size(), nn::edge_feature_count(net_.actions));
+    for (size_t i = 0; i < trees.size(); ++i) {
+      const Tree::Node& node = trees[i]->nodes.back();
       nn::write_edge_features(edges.row(i), node.action, node.reward, node.terminal);
     }
     const Matrix encoded = net_.messages.encode(ops_, observations);
-    store(net_.messages.edge_input(ops_, encoded, edges), 0);
+    store(net_.messages.edge_input(ops_, encoded, edges), kInputAt);
     store(net_.state_logits(ops_, encoded), state_logits_at_);
   }
 
@@ -108,7 +107,7 @@ class TreePolicy : public ForestPlanner {
     receivers_.clear();
     for (size_t i = 0; i < places_.size(); ++i) {
       for (int action = 0; action < net_.actions; ++action) {
-        const int32_t child = forest_[places_[i].tree].child(places_[i].node, action);
+        const int32_t child = places_[i].tree->child(places_[i].node, action);
         if (child < 0) continue;
         senders_.push_back({places_[i].tree, child});
         receivers_.push_back(static_cast<int32_t>(i));
@@ -117,33 +116,33 @@ class TreePolicy : public ForestPlanner {
     const auto& net = net_.messages;
     const Matrix embeddings = net.embed(ops_, load(senders_, message_at_, width_),
                                         load(senders_, attention_at_, 1), receivers_, places_.size());
-    const Matrix messages = net.message(ops_, load(places_, 0, 3 * width_), embeddings);
+    const Matrix messages = net.message(ops_, load(places_, kInputAt, 3 * width_), embeddings);
     store(messages, message_at_);
     store(net.attention(ops_, messages), attention_at_);
     store(net_.expanded_logit(ops_, messages), logit_at_);
   }
 
   // Equations 8 and 9, over the legal actions.
-  void softmax(Place place, std::span<float> probabilities) {
-    const GrowingTree& tree = forest_[place.tree];
-    for (int action = 0; action < net_.actions; ++action) {
+  void policy_at(Place place, std::span<float> probabilities) const {
+    const GrowingTree& tree = *place.tree;
+    const auto logit = [&](int action) {
       const int32_t child = tree.child(place.node, action);
-      const float logit =
-          child < 0 ? record(place)[state_logits_at_ + action] : record({place.tree, child})[logit_at_];
-      const bool legal = (tree.legal(place.node) >> action & 1) != 0;
-      probabilities[action] = legal ? logit : -std::numeric_limits<float>::infinity();
-    }
-    const float largest = std::ranges::max(probabilities);
-    float total = 0;
-    for (float& value : probabilities) total += value = value == largest ? 1 : std::exp(value - largest);
-    for (float& value : probabilities) value /= total;
+      return child < 0 ? place.notes()[state_logits_at_ + action] : tree.notes(child)[logit_at_];
+    };
+    softmax(tree.legal(place.node), logit, probabilities);
   }
 
   const nn::PolicyNet<nn::CpuOps>& net_;
   float exploration_;
-  std::span<const GrowingTree> forest_;
-  size_t width_, message_at_, attention_at_, logit_at_, state_logits_at_, record_size_;
-  std::vector<std::vector<float>> records_;  // [tree][node, record_size_]
+  std::optional<LearnedExpansion> learned_;
+
+  // Where a node's notes keep what is known of it and of the edge above.
+  static constexpr size_t kInputAt = LearnedExpansion::kNotes;
+  size_t width_ = net_.messages.width;
+  size_t message_at_ = kInputAt + 3 * width_;
+  size_t attention_at_ = message_at_ + width_;
+  size_t logit_at_ = attention_at_ + 1;
+  size_t state_logits_at_ = logit_at_ + 1;
 
   nn::CpuOps ops_;
   std::vector<Place> places_;
@@ -154,9 +153,8 @@ class TreePolicy : public ForestPlanner {
 
 }  // namespace
 
-std::unique_ptr<ForestPlanner> make_tree_policy(const nn::PolicyNet<nn::CpuOps>& net, float exploration,
-                                                std::span<const GrowingTree> forest) {
-  return std::make_unique<TreePolicy>(net, exploration, forest);
+std::unique_ptr<ForestPlanner> make_tree_policy(const PlaySettings& settings, Forest forest) {
+  return std::make_unique<TreePolicy>(settings, forest);
 }
 
 }  // namespace coppice::planning

@@ -2,34 +2,49 @@
 
 #include <algorithm>
 
+#include "planning/agent.h"
 #include "stages/instance_stage.h"
 
 namespace coppice::stages {
 namespace {
 
-using PolicyNet = nn::PolicyNet<nn::CpuOps>;
+using planning::Planner;
+
+std::string_view name_of(Planner planner) { return planning::kPlannerNames[static_cast<size_t>(planner)]; }
+
+// An option that a planner would ignore is refused.
+void check_options(const ExpandOptions& options, const planning::PlaySettings& settings) {
+  const Planner planner = settings.planner;
+  const auto refuse_if = [&](bool given, std::string_view option, bool applies) {
+    if (given && !applies) throw UsageError("{} does not apply to --planner {}", option, name_of(planner));
+  };
+  refuse_if(!options.expansion.empty(), "--expansion", planner == Planner::kGnn);
+  refuse_if(options.largest_tree.has_value(), "--largest-tree", planner == Planner::kGnn);
+  refuse_if(!options.choose.empty(), "--choose", planner == Planner::kAlphaZero);
+  refuse_if(options.rollout_steps || options.free_rollouts, "a rollout", planner == Planner::kMcts);
+  if (options.trees.exploration && settings.learned_expansion)
+    throw UsageError("--exploration needs --expansion paper");
+  if (planner == Planner::kGumbel && settings.exploration == 0)
+    throw UsageError("--planner gumbel needs an --exploration above 0");
+}
 
 class EpisodeMaker {
  public:
-  EpisodeMaker(stream::Job& job, const ExpandOptions& options, std::string planner)
-      : options_(options), planner_(std::move(planner)), seed_(job.seed()) {
-    settings_.planner = planner_ == "gnn"    ? planning::Planner::kGnn
-                        : planner_ == "mcts" ? planning::Planner::kMcts
-                                             : planning::Planner::kRandom;
-    settings_.budget = options.budget.value_or(settings_.budget);
-    settings_.sample = options.act == "sample";
-    settings_.keep_trees = !options.no_trees;
-    settings_.max_steps = options.steps.value_or(settings_.max_steps);
-    if (planner_ == "gnn") {
-      const auto choice = options.each_checkpoint ? ModelFile::kEvery
-                                                  : options.model.choice(settings_.sample ? "last" : "best");
-      model_.emplace(options.model.path, choice, nn::kTreePolicyNetwork, job);
+  EpisodeMaker(stream::Job& job, const ExpandOptions& options) : options_(options), seed_(job.seed()) {
+    if (options.model.given()) {
+      const auto choice = options.each_checkpoint
+                              ? ModelFile::kEvery
+                              : options.model.choice(options.act == "sample" ? "last" : "best");
+      model_.emplace(options.model.path, choice,
+                     Networks{nn::kTreePolicyNetwork, nn::kStatePolicyNetwork, nn::kAlphaZeroNetwork}, job);
       for (size_t i = 0; i < model_->checkpoints().size(); ++i)
-        nets_.push_back(model_->network<PolicyNet, nn::CpuOps>(i));
+        agents_.push_back(model_->build(i, [](const nn::Model& model) { return planning::Agent(model); }));
     }
+    for (const planning::Agent& agent : agents_) settings_.push_back(with_options(agent.settings()));
+    if (agents_.empty()) settings_.push_back(with_options({}));
   }
 
-  size_t outputs_per_input() const { return std::max<size_t>(nets_.size(), 1); }
+  size_t outputs_per_input() const { return settings_.size(); }
 
   std::vector<pb::Record> play(std::span<const pb::Record> inputs) const {
     std::vector<pb::Record> outputs(inputs.size() * outputs_per_input());
@@ -46,21 +61,44 @@ class EpisodeMaker {
   }
 
  private:
+  planning::PlaySettings with_options(planning::PlaySettings settings) const {
+    if (const auto* name = std::ranges::find(planning::kPlannerNames, options_.planner);
+        name != planning::kPlannerNames.end()) {
+      const auto wanted = static_cast<Planner>(name - planning::kPlannerNames.begin());
+      if (settings.agent != nullptr && !settings.agent->can_run(wanted))
+        throw UsageError("--planner {} cannot use this model, which is for {}", *name,
+                         name_of(settings.planner));
+      if (std::exchange(settings.planner, wanted) != wanted)
+        settings.exploration = planning::usual_exploration(wanted);
+    }
+    if (options_.expansion == "learned" && !settings.learned_expansion)
+      throw UsageError("--expansion learned needs a model that was trained with it");
+    if (options_.expansion == "paper") settings.learned_expansion = false;
+    settings.largest_tree =
+        options_.largest_tree.value_or(settings.learned_expansion ? settings.largest_tree : 0);
+    if (!options_.choose.empty()) settings.acts_by_visits = options_.choose == "visits";
+    options_.trees.apply_to(settings);
+    settings.sample = options_.act == "sample";
+    settings.keep_trees = !options_.no_trees;
+    settings.max_steps = options_.steps.value_or(settings.max_steps);
+    settings.rollout_steps = options_.rollout_steps;
+    settings.free_rollouts = options_.free_rollouts;
+    check_options(options_, settings);
+    return settings;
+  }
+
   // Instances of one domain, with one checkpoint.
   void play_run(const Domain& domain, std::span<const pb::Record> inputs, size_t checkpoint,
                 std::span<pb::Record> outputs) const {
-    planning::PlaySettings settings = settings_;
+    const planning::PlaySettings& settings = settings_[checkpoint];
     uint64_t epoch = 0;
     if (model_) {
       const training::Checkpoint& saved = model_->checkpoints()[checkpoint];
       model_->check_domain(domain.name());
       check_shape(saved.model, domain);
-      settings.policy = &nets_[checkpoint];
-      settings.exploration = static_cast<float>(saved.model.number("exploration"));
       // A loop of updates may reuse one seed, and each round needs new draws.
       if (settings.sample) epoch = saved.epoch;
     }
-    settings.exploration = static_cast<float>(options_.exploration.value_or(settings.exploration));
 
     std::vector<planning::EpisodeRequest> requests;
     for (const pb::Record& input : inputs) {
@@ -84,7 +122,7 @@ class EpisodeMaker {
       *message.mutable_instance() = inputs[i].instance();
       if (model_) *message.mutable_model() = model_->use_on(inputs[i].instance(), checkpoint);
       message.set_label(label(checkpoint));
-      message.set_planner(planner_);
+      message.set_planner(std::string(name_of(settings.planner)));
       message.set_sampled(settings.sample);
       message.set_seconds(seconds * work(episodes[i]) / all_work);
     }
@@ -93,10 +131,18 @@ class EpisodeMaker {
   // The default names what usually differs between runs, so that evaluate keeps them apart.
   std::string label(size_t checkpoint) const {
     if (!options_.label.empty()) return options_.label;
-    std::string label = planner_;
-    if (planner_ != "random") label += " budget=" + to_text(settings_.budget);
-    if (options_.exploration) label += fmt::format(" c={}", *options_.exploration);
-    if (settings_.sample) label += " sample";
+    const planning::PlaySettings& settings = settings_[checkpoint];
+    std::string label(name_of(settings.planner));
+    if (planning::has_budget(settings.planner)) label += " budget=" + to_text(settings.budget);
+    if (options_.trees.exploration) label += fmt::format(" c={}", *options_.trees.exploration);
+    if (!options_.expansion.empty()) label += " " + options_.expansion;
+    if (options_.largest_tree) label += fmt::format(" largest={}", *options_.largest_tree);
+    if (!options_.choose.empty()) label += " by " + options_.choose;
+    if (settings.rollout_steps) label += fmt::format(" rollout={}", *settings.rollout_steps);
+    if (settings.free_rollouts) label += " free";
+    if (settings.reuse_tree) label += " reuse";
+    if (settings.model_error > 0) label += fmt::format(" error={}", settings.model_error);
+    if (settings.sample) label += " sample";
     if (options_.steps) label += fmt::format(" steps={}", *options_.steps);
     if (model_) label += " " + options_.model.label();
     if (options_.each_checkpoint) label += fmt::format(" epoch={}", model_->checkpoints()[checkpoint].epoch);
@@ -104,14 +150,20 @@ class EpisodeMaker {
   }
 
   const ExpandOptions& options_;
-  std::string planner_;
   uint64_t seed_;
-  planning::PlaySettings settings_;
   std::optional<ModelFile> model_;
-  std::vector<PolicyNet> nets_;
+  std::vector<planning::Agent> agents_;
+  std::vector<planning::PlaySettings> settings_;  // for each checkpoint
 };
 
 }  // namespace
+
+void TreeOptions::apply_to(planning::PlaySettings& settings) const {
+  settings.budget = budget.value_or(settings.budget);
+  settings.exploration = static_cast<float>(exploration.value_or(settings.exploration));
+  settings.reuse_tree = reuse;
+  settings.model_error = model_error;
+}
 
 void check_shape(const nn::Model& model, const Domain& domain) {
   const planning::Shape shape = domain.episode_shape();
@@ -122,20 +174,21 @@ void check_shape(const nn::Model& model, const Domain& domain) {
 
 void expand_trees(stream::Job& job, const ExpandOptions& options) {
   const bool has_model = options.model.given();
-  const std::string planner = !options.planner.empty() ? options.planner : has_model ? "gnn" : "mcts";
-  if (has_model != (planner == "gnn")) {
+  const std::string& planner = options.planner;
+  if (!planner.empty() && has_model == (planner == "mcts" || planner == "random" || planner == "astar")) {
     throw UsageError("--planner {} {}", planner,
-                     has_model ? "uses no --model" : "needs a --model from train-ppo");
+                     has_model ? "uses no --model" : "needs a --model from train-ppo or train-alphazero");
   }
   if (options.each_checkpoint && (!has_model || !options.model.checkpoint.empty())) {
     throw UsageError("--each-checkpoint needs --model, and no --checkpoint");
   }
   if (planner == "astar") {
-    if (options.budget || options.exploration || options.steps || options.no_trees ||
-        options.act != "greedy") {
+    if (options.trees.given() || options.steps || options.no_trees || options.act != "greedy" ||
+        options.rollout_steps || options.largest_tree || options.free_rollouts ||
+        !(options.expansion + options.choose).empty()) {
       throw UsageError(
-          "--budget, --exploration, --steps, --no-trees and --act are for episodes; --max-expansions bounds "
-          "--planner astar");
+          "--budget and the other options for episodes do not apply to --planner astar, which "
+          "--max-expansions bounds");
     }
     return label_instances(job, options.labelling, options.limits, options.label);
   }
@@ -146,7 +199,7 @@ void expand_trees(stream::Job& job, const ExpandOptions& options) {
         "bounded by --budget and --steps");
   }
 
-  const EpisodeMaker maker(job, options, planner);
+  const EpisodeMaker maker(job, options);
   // Only a network gains from playing episodes together.
   map_instances(job, {[&](std::span<pb::Record> inputs) { return maker.play(inputs); },
                       has_model ? kEpisodesPerBatch : 1, maker.outputs_per_input()});

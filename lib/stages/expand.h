@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "planning/episode.h"
 #include "stages/solve.h"
 
 namespace coppice::stages {
@@ -12,10 +13,25 @@ namespace coppice::stages {
 inline constexpr size_t kEpisodesPerBatch = 12;
 inline constexpr int kLargestBudget = 100'000;
 
-struct ExpandOptions {
-  std::string planner;  // empty: the model's own, else mcts
+// How trees are grown, in play and in training.
+struct TreeOptions {
   std::optional<Range> budget;
   std::optional<double> exploration;  // the model's own, else the planner's usual
+  bool reuse = false;
+  double model_error = 0;
+
+  bool given() const { return budget || exploration || reuse || model_error > 0; }
+  void apply_to(planning::PlaySettings& settings) const;
+};
+
+struct ExpandOptions {
+  std::string planner;  // empty: the model's own, else mcts
+  TreeOptions trees;
+  std::string expansion;  // empty: the model's own
+  std::string choose;     // empty: the model's own
+  std::optional<int> largest_tree;
+  std::optional<int> rollout_steps;
+  bool free_rollouts = false;
   std::string act = "greedy";
   std::optional<int> steps;
   bool no_trees = false;

@@ -1,5 +1,9 @@
 #include "stages/messages.h"
 
+#include <algorithm>
+
+#include "nn/expansion_net.h"
+
 namespace coppice::stages {
 namespace {
 
@@ -18,6 +22,35 @@ void write_tree(const planning::Tree& tree, pb::DecisionTree& message) {
   assign(message.mutable_observations(), tree.observations);
   assign(message.mutable_attention(), tree.attention);
   message.set_legal_actions(tree.legal_actions);
+  assign(message.mutable_search_policy(), tree.search_policy);
+  message.set_search_value(tree.search_value);
+  if (tree.choices.made.empty()) return;
+  pb::DecisionTree::Choices& choices = *message.mutable_choices();
+  for (const auto& choice : tree.choices.made) {
+    choices.add_open_actions(choice.open);
+    choices.add_actions(choice.action);
+    choices.add_log_probabilities(choice.log_probability);
+  }
+  assign(choices.mutable_contexts(), tree.choices.contexts);
+  assign(choices.mutable_terms(), tree.choices.terms);
+}
+
+planning::Tree::Choices read_choices(const pb::DecisionTree::Choices& message, int actions) {
+  const int64_t size = message.actions_size();
+  if (message.open_actions_size() != size || message.log_probabilities_size() != size ||
+      message.contexts_size() != size * nn::expansion_context_size(actions) ||
+      message.terms_size() != size * actions * nn::kExpansionTerms ||
+      std::ranges::any_of(message.actions(),
+                          [&](uint32_t action) { return action >= static_cast<uint32_t>(actions); })) {
+    throw DataError("a decision tree's choices are malformed");
+  }
+  planning::Tree::Choices choices{{},
+                                  {message.contexts().begin(), message.contexts().end()},
+                                  {message.terms().begin(), message.terms().end()}};
+  for (int i = 0; i < size; ++i)
+    choices.made.push_back(
+        {message.open_actions(i), static_cast<int32_t>(message.actions(i)), message.log_probabilities(i)});
+  return choices;
 }
 
 planning::Tree read_tree(const pb::DecisionTree& message, planning::Shape shape) {
@@ -33,7 +66,11 @@ planning::Tree read_tree(const pb::DecisionTree& message, planning::Shape shape)
     sound = i == 0 ? node.parent == -1 && node.action == -1
                    : node.parent >= 0 && node.parent < i && node.action >= 0 && node.action < shape.actions;
   }
-  if (!sound) throw DataError("a decision tree is malformed");
+  if (!sound || (!message.search_policy().empty() && message.search_policy_size() != shape.actions))
+    throw DataError("a decision tree is malformed");
+  tree.choices = read_choices(message.choices(), shape.actions);
+  tree.search_policy.assign(message.search_policy().begin(), message.search_policy().end());
+  tree.search_value = message.search_value();
   return tree;
 }
 

@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "core/text.h"
 #include "nn/incremental_net.h"
+#include "nn/state_net.h"
 #include "nn/tree_nets.h"
 #include "stages/messages.h"
 
@@ -14,6 +16,8 @@ namespace {
 
 std::string describe_network(std::string_view network) {
   if (network == nn::kTreePolicyNetwork) return "a tree policy (from train-ppo)";
+  if (network == nn::kStatePolicyNetwork) return "a state policy (from train-ppo --policy state)";
+  if (network == nn::kAlphaZeroNetwork) return "an AlphaZero network (from train-alphazero)";
   if (network == nn::kIncrementalNetwork) return "a heuristic (from train-heuristic)";
   return fmt::format("an unknown network '{}'", network);
 }
@@ -41,8 +45,10 @@ std::string ModelOptions::label() const {
   return checkpoint.empty() ? name : name + "@" + checkpoint;
 }
 
-ModelFile::ModelFile(const std::string& path, std::string_view choice, std::string_view network,
-                     stream::Job& job) {
+ModelFile::ModelFile(const std::string& path, std::string_view choice, Networks networks, stream::Job& job) {
+  std::string wanted;
+  for (const std::string_view network : networks)
+    wanted += (wanted.empty() ? "" : " or ") + describe_network(network);
   stream::Reader reader({path});
   name_ = reader.name();
   std::vector<uint32_t> epochs;
@@ -52,15 +58,15 @@ ModelFile::ModelFile(const std::string& path, std::string_view choice, std::stri
     training_set_.insert(hashes.begin(), hashes.end());
     lists_training_set_ = lists_training_set_ || record->has_training_set();
     if (!record->has_checkpoint()) continue;
-    if (record->checkpoint().network() != network) {
-      throw DataError("{}: wanted {}, found {}", name_, describe_network(network),
+    if (std::ranges::count(networks, record->checkpoint().network()) == 0) {
+      throw DataError("{}: wanted {}, found {}", name_, wanted,
                       describe_network(record->checkpoint().network()));
     }
     epochs.push_back(record->checkpoint().epoch());
     consider(read_message(record->checkpoint()), choice);
   }
   reader.throw_if_interrupted();
-  if (epochs.empty()) throw DataError("{}: wanted {}, found no checkpoint", name_, describe_network(network));
+  if (epochs.empty()) throw DataError("{}: wanted {}, found no checkpoint", name_, wanted);
   if (checkpoints_.empty()) {
     throw DataError("{}: no checkpoint is of epoch {}; there are {}", name_, choice, fmt::join(epochs, ", "));
   }

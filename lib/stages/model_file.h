@@ -22,13 +22,15 @@ struct ModelOptions {
   std::string_view choice(std::string_view usual) const { return checkpoint.empty() ? usual : checkpoint; }
 };
 
+using Networks = std::initializer_list<std::string_view>;
+
 class ModelFile {
  public:
   static constexpr std::string_view kEvery = "every";
 
-  // `choice` is best, last, an epoch or kEvery. Throws DataError if the stream holds another network.
+  // `choice` is best, last, an epoch or kEvery. Throws DataError if the stream holds none of these networks.
   // The model becomes part of the job's provenance and of what --resume compares.
-  ModelFile(const std::string& path, std::string_view choice, std::string_view network, stream::Job& job);
+  ModelFile(const std::string& path, std::string_view choice, Networks networks, stream::Job& job);
 
   const std::vector<training::Checkpoint>& checkpoints() const { return checkpoints_; }
   uint64_t weights_hash(size_t checkpoint) const { return hashes_[checkpoint]; }
@@ -38,13 +40,11 @@ class ModelFile {
   void check_domain(const std::string& domain) const;
   pb::ModelUse use_on(const pb::Instance& instance, size_t checkpoint) const;
 
-  // Builds a network for inference. Names this file if the weights do not fit it.
-  template <class Net, class Ops>
-  Net network(size_t checkpoint) const {
+  // Gives make(model). Names this file if the weights do not fit.
+  template <class Make>
+  auto build(size_t checkpoint, const Make& make) const {
     try {
-      const nn::Model& model = checkpoints_[checkpoint].model;
-      typename Ops::Parameters parameters(model);
-      return Net(model, parameters);
+      return make(checkpoints_[checkpoint].model);
     } catch (const DataError& error) {
       throw DataError("{}: {}", name_, error.what());
     }

@@ -41,6 +41,7 @@ std::string default_label(const SolveOptions& options, const search::Settings& s
   if (options.space.successors == "steps") label += " steps";
   if (settings.limits.seconds != kForever) label += fmt::format(" {}s", settings.limits.seconds);
   if (options.limits.max_expansions) label += fmt::format(" max={}", settings.limits.expansions);
+  if (options.limits.memory_bytes) label += fmt::format(" {}M", *options.limits.memory_bytes >> 20);
   return options.model.given() ? label + " " + options.model.label() : label;
 }
 
@@ -52,8 +53,11 @@ void solve_instances(stream::Job& job, const SolveOptions& options) {
   std::optional<nn::IncrementalNet<nn::CpuOps>> net;
   GuideMaker make_guide;
   if (options.model.given()) {
-    model.emplace(options.model.path, options.model.choice("best"), nn::kIncrementalNetwork, job);
-    net = model->network<nn::IncrementalNet<nn::CpuOps>, nn::CpuOps>(0);
+    model.emplace(options.model.path, options.model.choice("best"), Networks{nn::kIncrementalNetwork}, job);
+    net = model->build(0, [](const nn::Model& saved) {
+      nn::CpuOps::Parameters parameters(saved);
+      return nn::IncrementalNet<nn::CpuOps>(saved, parameters);
+    });
     make_guide = [&](const BoardFeatures& features) {
       return std::make_unique<nn::IncrementalGuide>(*net, features);
     };

@@ -4,9 +4,10 @@
 #include <optional>
 #include <string>
 
+#include "stages/expand.h"
 #include "stages/model_file.h"
+#include "training/episodes.h"
 #include "training/heuristic.h"
-#include "training/ppo.h"
 
 namespace coppice::stages {
 
@@ -27,16 +28,34 @@ struct HeuristicOptions {
   training::HeuristicSettings settings;
 };
 
-struct PpoOptions {
-  TrainOptions train{.default_epochs = 80, .checkpoint_every = 5, .held_back = 96};
-  training::PpoSettings settings;
-  Range budget{0, 20};
-  // Kept in the model. These replace the values of one that training goes on from.
-  std::optional<double> exploration;
+struct EpisodeTrainOptions {
+  TrainOptions train{.default_epochs = 150, .checkpoint_every = 5, .held_back = 96};
+  training::EpisodeSettings settings;
+  TreeOptions trees;
+  // Kept in the model, as the exploration is. These replace the values of one that training goes on from.
   std::optional<double> reward_scale;
+};
+
+struct PpoOptions : EpisodeTrainOptions {
+  static constexpr int kTreeWidth = 32;
+  static constexpr int kStateWidth = 64;
+
+  // Empty: as the model, else a tree policy with learned expansion.
+  std::string policy;
+  std::string expansion;
+  std::optional<int> width;
+  training::PpoSettings ppo;
+};
+
+struct AlphaZeroOptions : EpisodeTrainOptions {
+  std::string planner;  // empty: the model's own
+  std::string choose;
+  int width = 64;
+  double value_weight = 1;
 };
 
 void train_heuristic(stream::Job& job, const HeuristicOptions& options);
 void train_ppo(stream::Job& job, const PpoOptions& options);
+void train_alphazero(stream::Job& job, const AlphaZeroOptions& options);
 
 }  // namespace coppice::stages

@@ -37,7 +37,7 @@ training::Example example_of(const pb::LabelledTree& tree) {
 }  // namespace
 
 void train_heuristic(stream::Job& job, const HeuristicOptions& options) {
-  TrainingRun run(job, options.train, nn::kIncrementalNetwork);
+  TrainingRun run(job, options.train, {nn::kIncrementalNetwork});
   std::vector<training::Example> examples;
   std::vector<training::Example> validation;
   std::vector<uint64_t> hashes;

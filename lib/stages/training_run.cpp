@@ -27,14 +27,14 @@ std::string summary(const training::Checkpoint& checkpoint) {
 
 }  // namespace
 
-TrainingRun::TrainingRun(stream::Job& job, const TrainOptions& options, std::string_view network)
+TrainingRun::TrainingRun(stream::Job& job, const TrainOptions& options, Networks networks)
     : job_(job), options_(options) {
   training::check_device(options.device);
   std::error_code error;
   if (!options.log_folder.empty()) std::filesystem::create_directories(options.log_folder, error);
   if (error) throw DataError("{}: cannot make the folder: {}", options.log_folder, error.message());
   if (!options.model.given()) return;
-  model_.emplace(options.model.path, options.model.choice("last"), network, job);
+  model_.emplace(options.model.path, options.model.choice("last"), networks, job);
   training_set_.insert(model_->training_set().begin(), model_->training_set().end());
 }
 

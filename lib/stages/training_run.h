@@ -18,7 +18,7 @@ class TrainingRun {
                                                                         const training::Hardware&)>;
 
   // Checks the device and reads --model, before the input is waited for.
-  TrainingRun(stream::Job& job, const TrainOptions& options, std::string_view network);
+  TrainingRun(stream::Job& job, const TrainOptions& options, Networks networks);
 
   const std::optional<ModelFile>& model() const { return model_; }
   const std::string& domain() const { return domain_; }

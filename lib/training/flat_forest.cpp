@@ -3,19 +3,25 @@
 #include <algorithm>
 #include <numeric>
 
+#include "nn/tree_nets.h"
+
 namespace coppice::training {
 
-FlatForest::FlatForest(std::span<const planning::Tree* const> trees, planning::Shape problem_shape)
+FlatForest::FlatForest(std::span<const planning::Tree* const> trees, planning::Shape problem_shape,
+                       const std::function<bool()>& drops)
     : shape(problem_shape) {
-  constexpr float kIllegal = -1e9F;  // finite, so that its share of the entropy is 0 and not NaN
   struct Place {
     size_t depth;
-    int32_t within_level;
+    int32_t within_level;  // -1 if dropped
   };
   std::vector<Place> places;
   for (const planning::Tree* tree : trees) {
     const size_t first = places.size();
     for (const auto& node : tree->nodes) {
+      if (node.parent >= 0 && (places[first + node.parent].within_level < 0 || drops())) {
+        places.push_back({0, -1});
+        continue;
+      }
       const size_t depth = node.parent < 0 ? 0 : places[first + node.parent].depth + 1;
       if (depth == level_sizes.size()) level_sizes.push_back(0);
       places.push_back({depth, static_cast<int32_t>(level_sizes[depth]++)});
@@ -24,26 +30,25 @@ FlatForest::FlatForest(std::span<const planning::Tree* const> trees, planning::S
   std::vector<int64_t> level_starts(level_sizes.size());
   std::exclusive_scan(level_sizes.begin(), level_sizes.end(), level_starts.begin(), int64_t{0});
 
+  const size_t rows = level_starts.back() + level_sizes.back();
   const size_t seen = shape.observation_size;
   const size_t features = nn::edge_feature_count(shape.actions);
-  observations.resize(places.size() * seen);
-  edge_features.resize(places.size() * features);
-  parents.resize(places.size());
+  observations.resize(rows * seen);
+  edge_features.resize(rows * features);
+  parents.resize(rows);
   root_children.assign(trees.size() * shape.actions, -1);
   for (size_t t = 0, first = 0; t < trees.size(); first += trees[t++]->nodes.size()) {
     const planning::Tree& tree = *trees[t];
     for (size_t i = 0; i < tree.nodes.size(); ++i) {
       const auto& node = tree.nodes[i];
       const Place place = places[first + i];
+      if (place.within_level < 0) continue;
       const size_t row = level_starts[place.depth] + place.within_level;
       std::copy_n(&tree.observations[i * seen], seen, &observations[row * seen]);
       nn::write_edge_features(std::span(edge_features).subspan(row * features, features), node.action,
                               node.reward, node.terminal);
       if (node.parent >= 0) parents[row] = places[first + node.parent].within_level;
       if (node.parent == 0) root_children[t * shape.actions + node.action] = place.within_level;
-    }
-    for (int action = 0; action < shape.actions; ++action) {
-      root_penalties.push_back((tree.legal_actions >> action & 1) != 0 ? 0 : kIllegal);
     }
   }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -10,7 +11,10 @@
 namespace coppice::training {
 
 struct FlatForest {
-  FlatForest(std::span<const planning::Tree* const> trees, planning::Shape problem_shape);
+  // `drops` is asked for each edge whether to leave it out, with all that is below it.
+  FlatForest(
+      std::span<const planning::Tree* const> trees, planning::Shape problem_shape,
+      const std::function<bool()>& drops = [] { return false; });
 
   planning::Shape shape;
   std::vector<int64_t> level_sizes;    // level 0 holds the roots, in the order of the trees
@@ -18,7 +22,6 @@ struct FlatForest {
   std::vector<float> edge_features;    // [nodes, edge features]
   std::vector<int32_t> parents;        // [nodes]: a place within the level above
   std::vector<int32_t> root_children;  // [trees, actions]: a place within level 1, or -1
-  std::vector<float> root_penalties;   // [trees, actions]: 0 for a legal action, or a large negative logit
 };
 
 }  // namespace coppice::training

@@ -30,16 +30,14 @@ inline UpwardPass pass_upward(nn::TorchOps& ops, const nn::MessageNet<nn::TorchO
   return {encoded.narrow(0, 0, sizes[0]), inputs[0], embeddings, messages};
 }
 
-// Equations 8 and 9: [trees, actions].
-inline at::Tensor log_policy(nn::TorchOps& ops, const nn::PolicyNet<nn::TorchOps>& net,
-                             const FlatForest& forest) {
+// Equation 8: [trees, actions].
+inline at::Tensor tree_logits(nn::TorchOps& ops, const nn::PolicyNet<nn::TorchOps>& net,
+                              const FlatForest& forest) {
   const UpwardPass pass = pass_upward(ops, net.messages, forest);
   const at::Tensor children = ops.index(forest.root_children);
   const at::Tensor expanded =
       nn::TorchOps::gather(net.expanded_logit(ops, pass.first_messages), children, net.actions);
-  const at::Tensor logits =
-      at::where(children.view_as(expanded) >= 0, expanded, net.state_logits(ops, pass.encoded_roots));
-  return at::log_softmax(logits + ops.copy(forest.root_penalties, net.actions), 1);
+  return at::where(children.view_as(expanded) >= 0, expanded, net.state_logits(ops, pass.encoded_roots));
 }
 
 // Equation 7: [trees, 1].

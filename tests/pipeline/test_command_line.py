@@ -4,7 +4,7 @@ LIGHT_TOOLS = ["gen-instances", "import-instances", "expand-trees", "solve-awa",
 LIGHT_TOOLS += ["dump-stream", "filter-stream"]
 
 
-@pytest.mark.parametrize("tool", [*LIGHT_TOOLS, "train-ppo", "train-heuristic"])
+@pytest.mark.parametrize("tool", [*LIGHT_TOOLS, "train-ppo", "train-alphazero", "train-heuristic"])
 def test_help_and_version(sh, tool):
     assert b"Examples:" in sh(f"env {tool} --help")
     assert b"Coppice" in sh(f"env {tool} --version")
@@ -21,6 +21,11 @@ def test_help_and_version(sh, tool):
         ("solve-awa --bound best levels.pbz", "matching"),
         ("solve-awa --frist levels.pbz", "--frist"),
         ("expand-trees --planner gnn poles.pbz", "--model"),
+        ("expand-trees --planner gumbel --model policy.pbz poles.pbz", "which is for gnn"),
+        ("expand-trees --rollout-steps 3 --model policy.pbz poles.pbz", "does not apply"),
+        ("expand-trees --exploration 1 --model policy.pbz poles.pbz", "--expansion paper"),
+        ("train-ppo --policy state --model policy.pbz poles.pbz", "another --policy"),
+        ("train-ppo --policy state --message-dropout 0.1 poles.pbz", "no tree"),
         ("gen-instances sokoban --size 5 --boxes 9", "1 to 3 boxes"),
         ("gen-instances cartpole --boxes 2", "not an option of cartpole"),
         ("gen-instances chess", "sokoban"),

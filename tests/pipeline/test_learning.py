@@ -1,5 +1,7 @@
 """Both pipelines learn, on instances that they were not trained on."""
 
+import pytest
+
 
 def summary(sh, command):
     return sh.rows(f"{command} | evaluate --format jsonl")[0]
@@ -50,6 +52,35 @@ def test_ppo_learns_one_update_at_a_time(sh):
     sh.fails("expand-trees --model m0.pbz poles.pbz | train-ppo --model m0.pbz -o out", 1, "--act sample")
 
 
+@pytest.mark.parametrize(
+    ("train", "planner"),
+    [
+        ("train-ppo --policy state", "policy"),
+        ("train-ppo --expansion paper --message-dropout 0.1 --budget 4", "gnn"),
+        ("train-alphazero --budget 4", "alphazero"),
+        ("train-alphazero --budget 4 --choose value", "alphazero"),
+        ("train-alphazero --budget 4 --planner gumbel --reuse-tree", "gumbel"),
+    ],
+)
+def test_each_baseline_and_variant_learns(sh, train, planner):
+    sh(f"gen-instances cartpole -n 300 --seed 1 | {train} --epochs 12 -o m.pbz")
+    sh("gen-instances cartpole -n 30 --seed 2 | expand-trees --model m.pbz --budget 4 -o test.pbz")
+    assert sh.records("test.pbz")[0].episode.planner == planner
+    assert summary(sh, "cat test.pbz")["mean_return"] > 130
+
+
+@pytest.mark.parametrize("train", ["train-ppo", "train-ppo --policy state", "train-alphazero --planner gumbel"])
+def test_an_update_from_a_stream_takes_what_its_episodes_hold(sh, train):
+    sh(f"{train} --epochs 0 levels.pbz -o m0.pbz")
+    sh("expand-trees --model m0.pbz --act sample --steps 6 --reuse-tree --model-error 0.1 levels.pbz -o episodes.pbz")
+    sh(f"{train} --model m0.pbz episodes.pbz -o m1.pbz")
+    before, after = (sh.records(name)[-1].checkpoint for name in ["m0.pbz", "m1.pbz"])
+    assert all(old != new for old, new in zip(before.weights, after.weights, strict=True) if old.rows > 1)
+    errors = [value for name, value in after.metrics.items() if name.endswith("ratio_error")]
+    assert len(errors) == {"tree-policy": 2, "state-policy": 1, "alphazero": 0}[after.network]
+    assert all(error < 1e-4 for error in errors)
+
+
 def test_checkpoints_are_picked_by_validation_or_by_name(sh):
     def worse_later(record):
         if record.HasField("checkpoint"):
@@ -67,7 +98,7 @@ def test_checkpoints_are_picked_by_validation_or_by_name(sh):
 
 def test_settings_kept_in_a_model_last_until_they_are_given_again(sh):
     train = "train-ppo --epochs 1 --epoch-steps 50 poles.pbz"
-    sh(f"{train} --model policy.pbz --exploration 0.5 | {train} --model - --reward-scale 1 -o m.pbz")
+    sh(f"{train} --expansion paper --exploration 0.5 | {train} --model - --reward-scale 1 -o m.pbz")
     shape = sh.records("m.pbz")[-1].checkpoint.shape
     assert (shape["exploration"], shape["reward_scale"]) == (0.5, 1)
 

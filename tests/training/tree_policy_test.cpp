@@ -1,10 +1,11 @@
 #include <boost/test/unit_test.hpp>
 
 #include "domains/domain.h"
+#include "planning/agent.h"
 #include "training/adam.h"
 #include "training/advantage.h"
+#include "training/episodes.h"
 #include "training/networks.h"
-#include "training/ppo.h"
 #include "training/tree_losses.h"
 
 namespace coppice::training {
@@ -19,14 +20,13 @@ at::Tensor matrix(const std::vector<float>& values, size_t columns) {
 // Sampled episodes of a random policy, played on the vector back end.
 struct Played {
   Played(const std::string& name, const std::string& instance) : shape(find_domain(name).episode_shape()) {
-    model = tree_policy_model(name, shape, {});
+    model = tree_policy_model(name, shape, 32, false);
     test::randomise<nn::PolicyNet>(model, 0.15F);
-    nn::CpuOps::Parameters parameters(model);
-    const nn::PolicyNet<nn::CpuOps> net(model, parameters);
+    const planning::Agent agent(model);
     std::vector<planning::EpisodeRequest> requests;
     for (uint64_t key = 0; key < 11; ++key) requests.push_back({instance, key});
     episodes =
-        find_domain(name).play(requests, {planning::Planner::kGnn, &net, {0, 25}, 0.3F, true, true, 8});
+        find_domain(name).play(requests, {planning::Planner::kGnn, &agent, {0, 25}, 0.3F, true, true, 8});
   }
 
   planning::Shape shape;
@@ -104,7 +104,14 @@ BOOST_AUTO_TEST_CASE(path_updates_in_vector_code_match_whole_trees_in_libtorch) 
     nn::TorchOps ops(at::kCPU);
     nn::TorchOps::Parameters parameters(played.model, at::kCPU, Rng(0));
     const FlatForest forest(trees, played.shape);
-    const std::vector<float> expected = nn::to_floats(log_policy(ops, {played.model, parameters}, forest));
+    std::vector<float> penalties;
+    for (const Tree* tree : trees) {
+      for (int action = 0; action < played.shape.actions; ++action)
+        penalties.push_back((tree->legal_actions >> action & 1) != 0 ? 0 : -1e9F);
+    }
+    const at::Tensor logits = tree_logits(ops, {played.model, parameters}, forest);
+    const std::vector<float> expected =
+        nn::to_floats((logits + matrix(penalties, played.shape.actions)).log_softmax(1));
     BOOST_TEST(forest.level_sizes.size() > 5U);
     for (size_t i = 0; i < steps.size(); ++i) {
       BOOST_TEST(std::abs(expected[i * played.shape.actions + steps[i].action] - steps[i].log_probability) <
@@ -146,6 +153,46 @@ BOOST_AUTO_TEST_CASE(the_last_expansion_follows_equation_10) {
       node = below.at(action);
     }
   }
+}
+
+BOOST_AUTO_TEST_CASE(gradients_agree_with_finite_differences) {
+  const Played played("cartpole", kCartPole);
+  std::vector<const Tree*> trees;
+  for (const auto& episode : played.episodes) trees.push_back(episode.trees.data());
+  const FlatForest forest(trees, played.shape);
+  nn::TorchOps ops(at::kCPU);
+  nn::TorchOps::Parameters parameters(played.model, at::kCPU, Rng(0));
+  const nn::PolicyNet<nn::TorchOps> net(played.model, parameters);
+  const Adam adam(parameters.tensors(), {}, 0);
+  const auto loss = [&] { return tree_logits(ops, net, forest).log_softmax(1).select(1, 0).sum(); };
+  const at::Tensor gradient = adam.gradient(loss());
+
+  // Along each tensor's own gradient, the slope is that gradient's length.
+  const at::NoGradGuard no_grad;
+  constexpr double kStep = 2e-3;
+  int64_t offset = 0;
+  for (const at::Tensor& tensor : parameters.tensors()) {
+    const at::Tensor part =
+        gradient.narrow(0, std::exchange(offset, offset + tensor.numel()), tensor.numel()).view_as(tensor);
+    const at::Tensor step = kStep * part / (part.norm() + 1e-20);
+    tensor.add_(step);
+    const auto above = loss().item<double>();
+    tensor.sub_(2 * step);
+    const double slope = (above - loss().item<double>()) / (2 * kStep);
+    tensor.add_(step);
+    BOOST_TEST(std::abs(slope - part.norm().item<double>()) < 0.02 * slope + 2e-3);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_dropped_message_takes_its_subtree_with_it) {
+  const Tree tree{
+      {{-1, -1, 0, false}, {0, 0, 1, false}, {0, 1, 2, false}, {1, 0, 3, false}, {2, 1, 4, false}},
+      {0, 1, 2, 3, 4},
+      0b11};
+  int asked = 0;
+  const FlatForest forest(std::array{&tree}, {1, 2}, [&] { return asked++ == 0; });
+  BOOST_TEST(forest.observations == (std::vector<float>{0, 2, 4}));
+  BOOST_TEST(forest.root_children == (std::vector<int32_t>{-1, 0}));
 }
 
 BOOST_AUTO_TEST_CASE(advantages_by_hand, *boost::unit_test::tolerance(1e-5F)) {

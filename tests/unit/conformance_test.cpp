@@ -47,11 +47,13 @@ BOOST_AUTO_TEST_CASE(text_reads_back_and_a_picture_follows_the_plan) {
     BOOST_TEST(domain->canonical(texts[0]) == texts[0]);
     if (const auto written = domain->write({"a name", texts[0], episode.plan, episode.solved})) {
       const std::vector<Entry> entries = domain->text_formats().at(0).split(*written);
-      BOOST_TEST((entries.size() == 1U && entries[0].name == "a name" && domain->canonical(entries[0].text) == texts[0]));
+      BOOST_TEST((entries.size() == 1U && entries[0].name == "a name" &&
+                  domain->canonical(entries[0].text) == texts[0]));
     }
     const Scene scene = domain->draw(texts[0], episode.plan);
     BOOST_TEST(scene.steps == std::ssize(episode.steps));
-    BOOST_TEST(std::ranges::any_of(scene.sprites, [&](const Scene::Sprite& sprite) { return sprite.poses.back().step == scene.steps; }));
+    BOOST_TEST(std::ranges::any_of(
+        scene.sprites, [&](const Scene::Sprite& sprite) { return sprite.poses.back().step == scene.steps; }));
   }
 }
 
@@ -59,7 +61,7 @@ BOOST_AUTO_TEST_CASE(episodes_replay_and_keep_their_budget) {
   for (const Domain* domain : all_domains()) {
     const auto texts = instances_of(*domain);
     for (const Planner planner : {Planner::kMcts, Planner::kRandom}) {
-      const planning::PlaySettings settings{.planner = planner, .budget = {0, 30}};
+      const planning::PlaySettings settings{.planner = planner, .budget = {0, 30}, .rollout_steps = 0};
       const auto episodes = play(*domain, texts, settings);
       for (size_t i = 0; i < texts.size(); ++i) {
         const planning::Episode& episode = episodes[i];

@@ -1,0 +1,125 @@
+#include "training/episode_trainer.h"
+
+#include "planning/actions.h"
+#include "training/advantage.h"
+
+namespace coppice::training {
+
+EpisodeTrainer::EpisodeTrainer(const EpisodeTask& task)
+    : model(task.start.model),
+      shape{model.size("observation"), model.size("actions")},
+      settings(task.settings),
+      usual(task.usual),
+      learning_rate(settings.learning_rate.value_or(usual.learning_rate)),
+      seed(task.start.seed),
+      threads(task.hardware.threads),
+      device(nn::choose_device(task.hardware.device)),
+      ops(device),
+      experience_(task.experience) {
+  use_one_torch_thread();
+}
+
+EpisodeTrainer::Part& EpisodeTrainer::add_part() {
+  return parts_.emplace_back(Part{{model, device, Rng(seed, parts_.size())}});
+}
+
+void EpisodeTrainer::start_optimisers(const AdamState& saved) {
+  size_t offset = 0;
+  for (Part& part : parts_) offset += part.adam.emplace(part.parameters.tensors(), saved, offset).size();
+}
+
+nn::Model EpisodeTrainer::current_model() const {
+  nn::Model current{model.domain, model.network, model.shape, {}};
+  for (const Part& part : parts_)
+    std::ranges::move(part.parameters.weights(), std::back_inserter(current.weights));
+  return current;
+}
+
+void EpisodeTrainer::save(Checkpoint& checkpoint) const {
+  checkpoint.model = current_model();
+  checkpoint.optimiser = {};
+  for (const Part& part : parts_) part.adam->append_to(checkpoint.optimiser);
+}
+
+Metrics EpisodeTrainer::run_epoch(int epoch, const Schedule& schedule) {
+  const std::vector<planning::Episode> episodes = experience_.collect(current_model(), epoch);
+  if (std::ranges::all_of(episodes, [](const planning::Episode& episode) { return episode.steps.empty(); }))
+    throw DataError("the episodes have no steps to learn from");
+  Metrics metrics = update(make_samples(episodes), {epoch, schedule});
+  for (const Part& part : parts_) part.adam->check_finite();
+  for (const auto& episode : episodes)
+    metrics["return"] += episode.total_reward / static_cast<double>(episodes.size());
+  return metrics;
+}
+
+std::vector<Sample> EpisodeTrainer::make_samples(const std::vector<planning::Episode>& episodes) {
+  const auto reward_scale = static_cast<float>(model.number("reward_scale"));
+  std::vector<Sample> samples;
+  for (const auto& episode : episodes) {
+    for (size_t t = 0; t < episode.trees.size(); ++t)
+      samples.push_back(
+          {&episode, &episode.trees[t], t < episode.steps.size() ? &episode.steps[t] : nullptr});
+  }
+  estimate_values(samples);
+  Sample* first = samples.data();
+  for (const auto& episode : episodes) {
+    std::vector<float> rewards;
+    std::vector<float> values(episode.steps.size() + 1);
+    for (const auto& step : episode.steps) rewards.push_back(step.reward * reward_scale);
+    for (size_t t = 0; t < episode.trees.size(); ++t) values[t] = first[t].value;
+    const std::vector<float> estimates = advantages(rewards, values, settings.gamma, settings.lambda);
+    for (size_t t = 0; t < estimates.size(); ++t) {
+      first[t].advantage = estimates[t];
+      first[t].value_target = estimates[t] + values[t];
+    }
+    first += episode.trees.size();
+  }
+  return samples;
+}
+
+double EpisodeTrainer::optimise(Part& part, std::vector<Sample> samples, const Epoch& epoch, double rate,
+                                const std::function<std::pair<at::Tensor, at::Tensor>(Batch)>& loss) const {
+  use_one_torch_thread();
+  std::erase_if(samples, [](const Sample& sample) { return sample.step == nullptr; });
+  const Adam::Step step{rate * (1 - epoch.schedule.fraction(0)), settings.max_gradient_norm};
+  Rng rng(seed, epoch.number, 2);
+  const size_t batches = std::max<size_t>(1, samples.size() / settings.batch);
+  std::vector<at::Tensor> figures;
+  for (int pass = 0; pass < settings.passes.value_or(usual.passes); ++pass) {
+    rng.shuffle(samples);
+    for (size_t i = 0; i < batches && (figures.empty() || !epoch.schedule.out_of_time()); ++i) {
+      throw_if_stopped();
+      const size_t begin = samples.size() * i / batches;
+      const auto [value, figure] =
+          loss(Batch(samples).subspan(begin, samples.size() * (i + 1) / batches - begin));
+      part.adam->step(part.adam->gradient(value), step);
+      figures.push_back(figure.detach());
+    }
+  }
+  return at::stack(figures).mean().item<double>();
+}
+
+at::Tensor EpisodeTrainer::root_observations(Batch batch) const {
+  std::vector<float> values;
+  for (const Sample& sample : batch)
+    std::copy_n(sample.tree->observations.begin(), shape.observation_size, std::back_inserter(values));
+  return ops.copy(values, shape.observation_size);
+}
+
+at::Tensor EpisodeTrainer::penalties(std::span<const planning::ActionSet> sets) const {
+  constexpr float kIllegal = -1e9F;  // finite, so that its share of the entropy is 0 and not NaN
+  std::vector<float> values;
+  for (const planning::ActionSet set : sets) {
+    for (int action = 0; action < shape.actions; ++action)
+      values.push_back(planning::holds(set, action) ? 0 : kIllegal);
+  }
+  return ops.copy(values, shape.actions);
+}
+
+at::Tensor EpisodeTrainer::root_penalties(Batch batch) const {
+  std::vector<planning::ActionSet> sets;
+  for (const Sample& sample : batch) sets.push_back(sample.tree->legal_actions);
+  return penalties(sets);
+}
+
+}  // namespace coppice::training
