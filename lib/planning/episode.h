@@ -86,7 +86,7 @@ constexpr bool searches_by_value(Planner planner) {
 }
 // The weight of the bonus for rarely taken actions. Gumbel AlphaZero divides the weight of Q by it.
 constexpr float usual_exploration(Planner planner) {
-  return planner == Planner::kGnn ? 3 : planner == Planner::kGumbel ? 30 : 1;
+  return planner == Planner::kGnn ? 3.0F : planner == Planner::kGumbel ? 30.0F : 1.0F;
 }
 
 struct Agent;

@@ -199,6 +199,7 @@ std::string render(Chart chart, const std::string& format) {
   // gnuplot lets some markup through into SVG, so it draws stand-ins, which no escaped text can hold.
   const auto stand_in = [](size_t i) { return fmt::format("label\"{}\"", i); };
   std::vector<std::string> texts;
+  texts.reserve(labels.size());
   for (std::string* label : labels)
     texts.push_back(markup_text(std::exchange(*label, stand_in(texts.size()))));
   std::string svg = run_gnuplot(script(chart, format));

@@ -76,7 +76,8 @@ Row describe_contents(stream::Reader& reader) {
     if (counts.contains(key)) contents[key] = counts[key];
   }
   std::ranges::sort(hashes);
-  if (!hashes.empty()) contents["distinct_instances"] = std::ranges::unique(hashes).begin() - hashes.begin();
+  if (!hashes.empty())
+    contents["distinct_instances"] = std::unique(hashes.begin(), hashes.end()) - hashes.begin();
   if (trained_on > 0) contents["trained_on"] = trained_on;
   add_provenance(contents, reader);
   if (!checkpoints.empty()) contents["checkpoints"] = std::move(checkpoints);

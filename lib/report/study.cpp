@@ -62,7 +62,8 @@ Result result_of(const pb::Record& record, std::optional<double> optimum, bool w
 }
 
 std::span<const Result> Run::on(uint32_t instance) const {
-  return std::ranges::equal_range(results, instance, {}, &Result::instance);
+  return {std::ranges::lower_bound(results, instance, {}, &Result::instance),
+          std::ranges::upper_bound(results, instance, {}, &Result::instance)};
 }
 
 void Study::check(Result& result) {
@@ -99,7 +100,8 @@ void Study::finish(const std::string& baseline) {
   bool found = baseline.empty();
   std::vector<uint32_t> places(known_.size());
   for (Comparison& comparison : comparisons_) {
-    found = std::ranges::stable_partition(comparison.runs, is_baseline).begin() != comparison.runs.begin() ||
+    found = std::stable_partition(comparison.runs.begin(), comparison.runs.end(), is_baseline) !=
+                comparison.runs.begin() ||
             found;
     pair_results(comparison, places);
   }
@@ -136,7 +138,7 @@ void Study::pair_results(Comparison& comparison, std::vector<uint32_t>& places) 
     for (const Result& result : runs_[run].results) members.emplace_back(result.hash, result.instance);
   }
   std::ranges::sort(members);
-  members.erase(std::ranges::unique(members).begin(), members.end());
+  members.erase(std::unique(members.begin(), members.end()), members.end());
   for (const auto& [hash, instance] : members) {
     places[instance] = comparison.instances.size();
     comparison.instances.push_back({known_[instance].best});

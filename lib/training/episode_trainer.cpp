@@ -4,6 +4,16 @@
 #include "training/advantage.h"
 
 namespace coppice::training {
+namespace {
+
+// A GPU spends a small update on launching kernels, and is then slower than the CPU.
+at::Device device_for(const EpisodeTask& task) {
+  constexpr int64_t kLeastValuesInLayer = 100'000;
+  const bool small = int64_t{task.start.model.size("width")} * task.settings.batch < kLeastValuesInLayer;
+  return nn::choose_device(task.hardware.device == "auto" && small ? "cpu" : task.hardware.device);
+}
+
+}  // namespace
 
 EpisodeTrainer::EpisodeTrainer(const EpisodeTask& task)
     : model(task.start.model),
@@ -13,7 +23,7 @@ EpisodeTrainer::EpisodeTrainer(const EpisodeTask& task)
       learning_rate(settings.learning_rate.value_or(usual.learning_rate)),
       seed(task.start.seed),
       threads(task.hardware.threads),
-      device(nn::choose_device(task.hardware.device)),
+      device(device_for(task)),
       ops(device),
       experience_(task.experience) {
   use_one_torch_thread();
