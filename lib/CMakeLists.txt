@@ -24,9 +24,10 @@ component(nn
 # search/ is templates only.
 component(planning
   SOURCES planning/agent.cpp planning/alphazero.cpp planning/growing_tree.cpp planning/gumbel.cpp
-          planning/learned_expansion.cpp planning/mcts.cpp planning/planners.cpp planning/state_policy.cpp
-          planning/tree_policy.cpp planning/value_search.cpp
-  USES coppice_nn)
+          planning/improved_policy.cpp planning/learned_expansion.cpp planning/mcts.cpp planning/planners.cpp
+          planning/state_policy.cpp planning/tree_policy.cpp planning/value_search.cpp
+  USES coppice_nn
+  HIDES PkgConfig::hwy)
 
 # Every source in a folder of domains/ is built, so a new domain needs no line here.
 file(GLOB domain_sources CONFIGURE_DEPENDS domains/*.cpp domains/*/*.cpp)
@@ -39,6 +40,7 @@ component(domains
 component(training
   SOURCES nn/torch_ops.cpp training/adam.cpp training/alphazero.cpp training/board_batch.cpp
           training/episode_trainer.cpp training/flat_forest.cpp training/heuristic.cpp training/ppo.cpp
+          training/untrained.cpp
   USES coppice_planning
   HIDES torch)
 

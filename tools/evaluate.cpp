@@ -21,8 +21,9 @@ int main(int argc, char** argv) {
               "One row for each value of these keys of --each (default: label)");
   tool.option("--baseline", cli::text(options.baseline, "LABEL"),
               "The run that differences are from (default: the first read)");
-  tool.side_input("--optimal", options.optimal,
-                  "Known optima to check against: tab-separated index or name, and cost");
+  tool.side_input(
+      "--optimal", options.optimal,
+      "Known optima to check against: tab-separated index or name, and cost, or a .pbz of solutions");
   tool.option("--horizon", cli::duration(options.horizon_seconds),
               "The time that the primal integral covers");
   tool.option("--horizon-expansions", cli::count(options.horizon_expansions),

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "cli/tool.h"
 #include "domains/domain.h"
 #include "stages/instances.h"
@@ -10,16 +12,22 @@ int main(int argc, char** argv) {
                  "  gen-instances cartpole --noise 10 -n 200 --seed 2 > test.pbz");
   stages::GenerateOptions options;
   std::vector<std::string> names;
-  for (const Domain* domain : all_domains()) names.push_back(domain->name());
-  tool.option("DOMAIN", cli::choice(options.domain, names), "What to generate");
+  std::string summaries = "What to generate";
+  for (const Domain* domain : all_domains())
+    summaries += fmt::format("\n{}: {}", names.emplace_back(domain->name()), domain->summary());
+  tool.option("DOMAIN", cli::choice(options.domain, names), summaries);
   tool.option("-n,--count", cli::count(options.count, 0), "Instances, over all shards");
+  std::map<std::string, std::string> helps;  // domains share some options
   for (const Domain* domain : all_domains()) {
-    tool.section(domain->name() + ", " + domain->summary());
     for (const GeneratorOption& option : domain->generator_options()) {
-      tool.run_option("--" + option.name, cli::text(options.domain_options[option.name], "VALUE"),
-                      option.help + " (default: " + option.default_value + ")");
+      std::string& help = helps[option.name];
+      help += fmt::format("{}{}: {} (default: {})", help.empty() ? "" : "\n", domain->name(), option.help,
+                          option.default_value);
     }
   }
+  tool.section("By domain");
+  for (const auto& [name, help] : helps)
+    tool.run_option("--" + name, cli::text(options.domain_options[name], "VALUE"), help);
   tool.add_seed();
   tool.add_threads();
   tool.add_mapping();

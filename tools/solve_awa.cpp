@@ -21,7 +21,8 @@ int main(int argc, char** argv) {
                           SolveOptions::kBoundWeight, SolveOptions::kModelWeight));
   cli::add_model(tool, options.model, "A guide from train-heuristic", "best");
   tool.option("--bound", cli::text(options.space.bound, "NAME"),
-              "The admissible heuristic; for Sokoban groups, matching or none (default: the domain's best)");
+              "The admissible heuristic: for sokoban groups or matching, for tsp held-karp or tree, or none "
+              "(default: the first)");
   tool.option(
       "--bound-share", cli::number(options.search.bound_share, 0, 1),
       "Share of expansions after the first plan that raise the lower bound; 0 is Hansen and Zhou's AWA*");

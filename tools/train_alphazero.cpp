@@ -11,12 +11,14 @@ int main(int argc, char** argv) {
       "  expand-trees --model az.pbz --act sample train.pbz | train-alphazero --model az.pbz -o next.pbz");
   stages::AlphaZeroOptions options;
   tool.add_inputs("Instances or episodes");
-  cli::add_training(tool, options.train, "Instances");
+  cli::add_training(tool, options.train, "Instances", cli::by_domain(&planning::Tuning::held_back));
   tool.section("Search");
   tool.option("--planner", cli::choice(options.planner, {"alphazero", "gumbel"}),
               "PUCT, or sequential halving (default: the model's own, else alphazero)");
   cli::add_choose(tool, options.choose);
-  tool.option("--width", cli::layer_width(options.width), "Width of the network's two hidden layers");
+  tool.option("--width", cli::layer_width(options.width),
+              fmt::format("Width of the network's two hidden layers (default: {})",
+                          stages::AlphaZeroOptions::kStateWidth));
   cli::add_episode_training(tool, options, "20");
   tool.option("--value-weight", cli::number(options.value_weight, 0, 1e6),
               "Weight of the value's loss beside the policy's");

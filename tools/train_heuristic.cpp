@@ -13,7 +13,8 @@ int main(int argc, char** argv) {
   std::string loss = "l2";
   std::string method = "supervised";
   tool.add_inputs("Labelled trees");
-  cli::add_training(tool, options.train, "Labelled trees");
+  cli::add_training(tool, options.train, "Labelled trees",
+                    std::to_string(stages::HeuristicOptions::kHeldBack));
   tool.section("Network");
   tool.option("--net", cli::choice(net, {net}), "The network");
   tool.option("--channels", cli::layer_width(settings.channels), "Channels of each convolution");

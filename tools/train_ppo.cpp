@@ -13,22 +13,27 @@ int main(int argc, char** argv) {
   stages::PpoOptions options;
   training::PpoSettings& ppo = options.ppo;
   tool.add_inputs("Instances or episodes");
-  cli::add_training(tool, options.train, "Instances");
+  cli::add_training(tool, options.train, "Instances", cli::by_domain(&planning::Tuning::held_back));
   tool.section("Policy");
   tool.option("--policy", cli::choice(options.policy, {"tree", "state"}),
               "A graph network over the search tree, or no search (default: the model's own, else tree)");
   tool.option("--expansion", cli::choice(options.expansion, {"paper", "learned"}),
               "The policy plus a bonus for rarely taken actions, or a policy of its own (default: the "
               "model's own, else learned)");
+  tool.option("--readout", cli::choice(options.readout, {"paper", "added"}),
+              "Whether an expanded action's logit replaces the state's or is added to it (default: the "
+              "model's own, else added with learned expansion)");
   tool.option("--message-dropout", cli::number(ppo.message_dropout, 0, 1),
               "Chance of dropping each message in an update");
   tool.option("--width", cli::layer_width(options.width),
-              fmt::format("Width of every layer (default: {}, or {} for a state policy)",
-                          stages::PpoOptions::kTreeWidth, stages::PpoOptions::kStateWidth));
+              fmt::format("Width of every layer (default: {}; {} for a state policy)",
+                          cli::by_domain(&planning::Tuning::tree_width), stages::PpoOptions::kStateWidth));
   cli::add_episode_training(tool, options, "0-20, or 20 with --message-dropout");
   tool.option("--clip", cli::number(ppo.clip, 0, 1), "PPO's limit on the change of a probability ratio");
-  tool.option("--entropy", cli::number(ppo.entropy, 0, 1e6),
-              "Weight of the entropy bonus " + cli::usual_pace(&training::Pace::entropy));
+  tool.option(
+      "--entropy", cli::number(ppo.entropy, 0, 1e6),
+      fmt::format("Weight of the entropy bonus (default: {}; 0.3 of that where the default is 1 pass)",
+                  cli::by_domain(&planning::Tuning::entropy)));
   tool.option("--expansion-learning-rate", cli::number(ppo.expansion_learning_rate, 0, 1e6),
               "Adam's rate for the expansion policy");
   return tool.write_stream(argc, argv, [&](stream::Job& job) { stages::train_ppo(job, options); });

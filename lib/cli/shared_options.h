@@ -1,7 +1,10 @@
 // Groups of options that several tools take.
 #pragma once
 
+#include <fmt/format.h>
+
 #include "cli/tool.h"
+#include "domains/domain.h"
 #include "stages/solve.h"
 #include "stages/train.h"
 
@@ -15,12 +18,19 @@ void add_search_limits(Tool& tool, stages::LimitOptions& options);
 void add_cpu_device(Tool& tool);
 void add_trees(Tool& tool, stages::TreeOptions& options, const std::string& usual_budget);
 void add_choose(Tool& tool, std::string& choose);
-template <class T>
-std::string usual_pace(T training::Pace::*field) {
-  return fmt::format("(default: {}, or {} where train-ppo collects with learned expansion)",
-                     training::kUsualPace.*field, training::kLearnedExpansionPace.*field);
+// Each domain's value of a default, for a help text.
+template <class Value>
+std::string by_domain(Value planning::Tuning::*field) {
+  std::vector<std::string> parts;
+  for (const Domain* domain : all_domains()) {
+    const Value value = domain->tuning().*field;
+    parts.push_back(domain->name() + " " +
+                    (value == std::numeric_limits<Value>::max() ? "none" : fmt::to_string(value)));
+  }
+  return fmt::to_string(fmt::join(parts, ", "));
 }
 void add_episode_training(Tool& tool, stages::EpisodeTrainOptions& options, const std::string& usual_budget);
-void add_training(Tool& tool, stages::TrainOptions& options, const std::string& validation_records);
+void add_training(Tool& tool, stages::TrainOptions& options, const std::string& validation_records,
+                  const std::string& usual_held_back);
 
 }  // namespace coppice::cli

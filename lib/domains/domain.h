@@ -64,6 +64,9 @@ class Domain {
 
   // Planning in episodes.
   virtual planning::Shape episode_shape() const = 0;
+  virtual planning::Tuning tuning() const { return {}; }
+  // Throws DataError if a network cannot see the instance.
+  virtual planning::View view(std::string_view /*instance*/) const { return {}; }
   virtual std::string action_name(int action) const = 0;
   virtual std::vector<planning::Episode> play(std::span<const planning::EpisodeRequest> requests,
                                               const planning::PlaySettings& settings) const = 0;

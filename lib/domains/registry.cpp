@@ -3,11 +3,12 @@
 #include "domains/cartpole/cartpole.h"
 #include "domains/domain.h"
 #include "domains/sokoban/sokoban.h"
+#include "domains/tsp/tsp.h"
 
 namespace coppice {
 
 const std::vector<const Domain*>& all_domains() {
-  static const std::vector<const Domain*> domains{&sokoban::domain(), &cartpole::domain()};
+  static const std::vector<const Domain*> domains{&sokoban::domain(), &cartpole::domain(), &tsp::domain()};
   return domains;
 }
 

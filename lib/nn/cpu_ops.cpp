@@ -47,7 +47,13 @@ void CpuOps::reset() { block_ = used_ = 0; }
 
 Matrix CpuOps::apply(const Linear& layer, Matrix x) {
   const Matrix y = matrix(x.rows, layer.outputs);
-  kernels().linear(layer, x, y);
+  kernels().linear(layer, x, y, -std::numeric_limits<float>::infinity());
+  return y;
+}
+
+Matrix CpuOps::apply_relu(const Linear& layer, Matrix x) {
+  const Matrix y = matrix(x.rows, layer.outputs);
+  kernels().linear(layer, x, y, 0);
   return y;
 }
 
@@ -105,17 +111,30 @@ Matrix CpuOps::gru(Matrix from_input, Matrix from_state, Matrix state) {
 }
 
 Matrix CpuOps::weighted_mean(Matrix x, Matrix weights, Index group, size_t groups) {
-  const Matrix totals = matrix(groups, 1);
   const Matrix y = matrix(groups, x.columns);
-  std::fill_n(totals.data, groups, 0.0F);
-  std::fill_n(y.data, groups * x.columns, 0.0F);
-  for (size_t i = 0; i < group.size(); ++i) totals.data[group[i]] += weights.data[i];
-  for (size_t i = 0; i < group.size(); ++i) {
-    const float share = weights.data[i] / totals.data[group[i]];
-    const std::span<float> mean = y.row(group[i]);
-    std::ranges::transform(mean, x.row(i), mean.begin(),
-                           [=](float sum, float value) { return sum + share * value; });
+  kernels().weighted_mean(x, weights, group, matrix(groups, 1), y);
+  return y;
+}
+
+Matrix CpuOps::sum_bags(Matrix x, const Bags& bags) {
+  const Matrix y = matrix(bags.starts.size() - 1, x.columns);
+  std::fill_n(y.data, y.rows * y.columns, 0.0F);
+  for (size_t bag = 0; bag < y.rows; ++bag) {
+    for (int32_t i = bags.starts[bag]; i < bags.starts[bag + 1]; ++i)
+      std::ranges::transform(y.row(bag), x.row(bags.rows[i]), y.row(bag).begin(), std::plus<>());
   }
+  return y;
+}
+
+Matrix CpuOps::attend(Matrix queries, Matrix keys_and_values, Matrix slopes, const Links& links) {
+  const Matrix y = matrix(queries.rows, queries.columns);
+  kernels().attend(queries, keys_and_values, slopes, links, matrix(1, links.count), y);
+  return y;
+}
+
+Matrix CpuOps::point(Matrix queries, Matrix keys, Matrix slopes, const Links& links) {
+  const Matrix y = matrix(queries.rows, links.count);
+  kernels().point(queries, keys, slopes, links, y);
   return y;
 }
 

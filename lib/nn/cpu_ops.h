@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "nn/items.h"
 #include "nn/model.h"
 
 namespace coppice::nn {
@@ -53,9 +54,15 @@ class CpuOps {
   // Not initialised. Valid until reset().
   Matrix matrix(size_t rows, size_t columns);
   Matrix copy(std::span<const float> values, size_t columns);
+  // For apply() to read, and no copy.
+  static Matrix view(std::span<const float> values, size_t columns) {
+    return {const_cast<float*>(values.data()), values.size() / columns, columns};
+  }
+  static Index index(std::span<const int32_t> values) { return values; }
   void reset();
 
   Matrix apply(const Linear& layer, Matrix x);
+  Matrix apply_relu(const Linear& layer, Matrix x);
   Matrix relu(Matrix x);
   Matrix leaky_relu(Matrix x);
   Matrix exp(Matrix x);
@@ -78,6 +85,16 @@ class CpuOps {
   // weights. A group without rows is zero.
   Matrix weighted_mean(Matrix x, Matrix weights, Index group, size_t groups);
 
+  Matrix sum_bags(Matrix x, const Bags& bags);
+
+  // Attention with heads of kHeadWidth columns. Each query attends to its linked items, by the scaled dot
+  // product less the head's slope times the distance. A query with no links gives zeros.
+  Matrix attend(Matrix queries, Matrix keys_and_values, Matrix slopes, const Links& links);
+
+  // [rows, links]: each query's scaled dot product with its linked keys, clipped by tanh to kLargestScore,
+  // less the slope times the distance. Unused places have no meaning.
+  Matrix point(Matrix queries, Matrix keys, Matrix slopes, const Links& links);
+
  private:
   Matrix map(Unary function, Matrix x);
 
@@ -86,6 +103,7 @@ class CpuOps {
   size_t used_ = 0;
 };
 
+inline constexpr float kLargestScore = 10;
 inline constexpr float kLeakySlope = 0.01F;
 inline constexpr float kLargestExponent = 60;  // exp() clamps its argument to plus or minus this
 

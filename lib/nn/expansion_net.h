@@ -38,7 +38,7 @@ class ExpansionNet {
 
   // [choices, context size] and [choices, actions * terms] to [choices, actions].
   Tensor logits(Ops& ops, const Tensor& context, const Tensor& terms) const {
-    const Tensor hidden = ops.relu(ops.apply(hidden_, context));
+    const Tensor hidden = ops.apply_relu(hidden_, context);
     return ops.add(ops.apply(bias_, hidden), ops.row_products(terms, ops.apply(weights_, hidden)));
   }
 

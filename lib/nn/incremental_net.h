@@ -64,7 +64,7 @@ class IncrementalNet {
   // been pushed below such a floor would have no gradient to come back by.
   Tensor correction(Ops& ops, const Tensor& sums, const Tensor& context) const {
     const Tensor x = ops.relu(ops.add(sums, ops.apply(context_, context)));
-    return ops.apply(output_, ops.relu(ops.apply(hidden_, x)));
+    return ops.apply(output_, ops.apply_relu(hidden_, x));
   }
 
   float cost_scale() const { return cost_scale_; }

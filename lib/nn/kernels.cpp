@@ -1,6 +1,9 @@
 #include "nn/kernels.h"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
+#include <numeric>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "nn/kernels.cpp"
@@ -24,7 +27,7 @@ constexpr size_t kTileRows = kVectors == 1 ? 8 : 6;
 // kRows rows by one group of columns.
 template <size_t kRows>
 HWY_INLINE void tile(const float* x, size_t inputs, const float* weights, const float* bias, float* y,
-                     size_t outputs) {
+                     size_t outputs, float floor) {
   std::array<std::array<Vector, kVectors>, kRows> sums;
   for (size_t r = 0; r < kRows; ++r) {
     for (size_t v = 0; v < kVectors; ++v) sums[r][v] = hn::LoadU(kTag, bias + v * kLanes);
@@ -38,47 +41,65 @@ HWY_INLINE void tile(const float* x, size_t inputs, const float* weights, const 
     }
   }
   for (size_t r = 0; r < kRows; ++r) {
-    for (size_t v = 0; v < kVectors; ++v) hn::StoreU(sums[r][v], kTag, y + r * outputs + v * kLanes);
+    for (size_t v = 0; v < kVectors; ++v)
+      hn::StoreU(hn::Max(hn::Set(kTag, floor), sums[r][v]), kTag, y + r * outputs + v * kLanes);
   }
 }
 
 // All rows from `row` on, in tiles of kRows and then one smaller tile.
 template <size_t kRows>
-void tiles(const PackedLinear& layer, Matrix x, Matrix y, size_t row) {
+void tiles(const PackedLinear& layer, Matrix x, Matrix y, float floor, size_t row) {
   for (; row + kRows <= x.rows; row += kRows) {
     for (size_t column = 0; column + kGroup <= y.columns; column += kGroup) {
       tile<kRows>(x.row(row).data(), x.columns, &layer.weights[column * x.columns], &layer.bias[column],
-                  y.row(row).data() + column, y.columns);
+                  y.row(row).data() + column, y.columns, floor);
     }
   }
   if constexpr (kRows > 1) {
-    if (row < x.rows) tiles<kRows - 1>(layer, x, y, row);
+    if (row < x.rows) tiles<kRows - 1>(layer, x, y, floor, row);
   }
 }
 
-void linear(const PackedLinear& layer, Matrix x, Matrix y) {
-  tiles<kTileRows>(layer, x, y, 0);
+// The size is a whole number of vectors.
+HWY_INLINE float dot(const float* a, const float* b, size_t size) {
+  Vector sum = hn::Zero(kTag);
+  for (size_t i = 0; i < size; i += kLanes)
+    sum = hn::MulAdd(hn::LoadU(kTag, a + i), hn::LoadU(kTag, b + i), sum);
+  return hn::GetLane(hn::SumOfLanes(kTag, sum));
+}
+
+void linear(const PackedLinear& layer, Matrix x, Matrix y, float floor) {
+  if (y.columns >= kGroup) tiles<kTileRows>(layer, x, y, floor, 0);
   // Narrow outputs follow hidden layers, so their inputs are whole vectors.
   for (size_t column = y.columns / kGroup * kGroup; column < y.columns; ++column) {
     const float* weights = &layer.weights[column * x.columns];
-    for (size_t row = 0; row < x.rows; ++row) {
-      Vector sum = hn::Zero(kTag);
-      for (size_t i = 0; i < x.columns; i += kLanes) {
-        sum = hn::MulAdd(hn::LoadU(kTag, x.row(row).data() + i), hn::LoadU(kTag, weights + i), sum);
-      }
-      y.row(row)[column] = layer.bias[column] + hn::GetLane(hn::SumOfLanes(kTag, sum));
-    }
+    for (size_t row = 0; row < x.rows; ++row)
+      y.row(row)[column] = std::max(layer.bias[column] + dot(x.row(row).data(), weights, x.columns), floor);
   }
 }
 
-HWY_INLINE Vector clamped_exp(Vector x) {
-  return hn::Exp(kTag,
-                 hn::Min(hn::Max(x, hn::Set(kTag, -kLargestExponent)), hn::Set(kTag, kLargestExponent)));
+HWY_INLINE Vector clamped(Vector x, float limit) {
+  return hn::Min(hn::Max(x, hn::Set(kTag, -limit)), hn::Set(kTag, limit));
+}
+
+HWY_INLINE Vector clamped_exp(Vector x) { return hn::Exp(kTag, clamped(x, kLargestExponent)); }
+
+// Lambert's continued fraction, cut after the term 17 and used up to where it is nearest to 1. It is
+// within 7e-6, at a third of the cost of an exponential.
+HWY_INLINE Vector tanh(Vector wide) {
+  const Vector x = clamped(wide, 6.3F);
+  const Vector square = hn::Mul(x, x);
+  const auto polynomial = [&](float a, float b, float c, float d) {
+    const Vector high =
+        hn::MulAdd(hn::MulAdd(hn::Set(kTag, a), square, hn::Set(kTag, b)), square, hn::Set(kTag, c));
+    return hn::MulAdd(hn::MulAdd(high, square, hn::Set(kTag, d)), square, hn::Set(kTag, 34459425.0F));
+  };
+  return hn::Div(hn::Mul(x, polynomial(1, 990, 135135, 4729725)), polynomial(45, 13860, 945945, 16216200));
 }
 
 HWY_INLINE Vector sigmoid(Vector x) {
-  const Vector one = hn::Set(kTag, 1);
-  return hn::Div(one, hn::Add(one, clamped_exp(hn::Neg(x))));
+  const Vector half = hn::Set(kTag, 0.5F);
+  return hn::MulAdd(half, tanh(hn::Mul(half, x)), half);
 }
 
 template <Unary kFunction>
@@ -104,24 +125,98 @@ void unary(Unary function, Matrix x, Matrix y) {
   }
 }
 
+// In two passes, each of whose steps are independent. `y` holds the candidate's argument between them.
 void gru(Matrix from_input, Matrix from_state, Matrix state, Matrix y) {
   const size_t width = state.columns;
-  const Vector two = hn::Set(kTag, 2);
-  for (size_t row = 0; row < state.rows; ++row) {
-    for (size_t i = 0; i < width; i += kLanes) {
-      const float* x = from_input.row(row).data() + i;
-      const float* h = from_state.row(row).data() + i;
-      const Vector reset = sigmoid(hn::Add(hn::LoadU(kTag, x), hn::LoadU(kTag, h)));
-      const Vector update = sigmoid(hn::Add(hn::LoadU(kTag, x + width), hn::LoadU(kTag, h + width)));
-      const Vector sum = hn::MulAdd(reset, hn::LoadU(kTag, h + 2 * width), hn::LoadU(kTag, x + 2 * width));
-      const Vector candidate = hn::MulSub(two, sigmoid(hn::Mul(two, sum)), hn::Set(kTag, 1));  // tanh
-      const Vector old = hn::LoadU(kTag, state.row(row).data() + i);
-      hn::StoreU(hn::MulAdd(update, hn::Sub(old, candidate), candidate), kTag, y.row(row).data() + i);
+  const auto for_each_vector = [&](const auto& result) {
+    for (size_t row = 0; row < state.rows; ++row) {
+      for (size_t i = row * width; i < (row + 1) * width; i += kLanes) {
+        const size_t gates = i + 2 * row * width;
+        hn::StoreU(result(from_input.data + gates, from_state.data + gates, i), kTag, y.data + i);
+      }
+    }
+  };
+  for_each_vector([&](const float* x, const float* h, size_t /*i*/) {
+    const Vector reset = sigmoid(hn::Add(hn::LoadU(kTag, x), hn::LoadU(kTag, h)));
+    return hn::MulAdd(reset, hn::LoadU(kTag, h + 2 * width), hn::LoadU(kTag, x + 2 * width));
+  });
+  for_each_vector([&](const float* x, const float* h, size_t i) {
+    const Vector update = sigmoid(hn::Add(hn::LoadU(kTag, x + width), hn::LoadU(kTag, h + width)));
+    const Vector candidate = tanh(hn::LoadU(kTag, y.data + i));
+    return hn::MulAdd(update, hn::Sub(hn::LoadU(kTag, state.data + i), candidate), candidate);
+  });
+}
+
+// `totals` is scratch space.
+void weighted_mean(Matrix x, Matrix weights, CpuOps::Index group, Matrix totals, Matrix y) {
+  std::fill_n(totals.data, y.rows, 0.0F);
+  std::fill_n(y.data, y.rows * y.columns, 0.0F);
+  for (size_t i = 0; i < group.size(); ++i) totals.data[group[i]] += weights.data[i];
+  for (size_t i = 0; i < group.size(); ++i) {
+    const Vector share = hn::Set(kTag, weights.data[i] / totals.data[group[i]]);
+    float* mean = y.row(group[i]).data();
+    for (size_t column = 0; column < x.columns; column += kLanes)
+      hn::StoreU(hn::MulAdd(share, hn::LoadU(kTag, &x.row(i)[column]), hn::LoadU(kTag, mean + column)), kTag,
+                 mean + column);
+  }
+}
+
+HWY_INLINE std::span<const int32_t> linked(const Links& links, size_t row) {
+  const auto items = std::span(links.items).subspan(row * links.count, links.count);
+  return {items.begin(), std::ranges::find(items, -1)};
+}
+
+// `scores` is scratch space, for one row.
+void attend(Matrix queries, Matrix keys_and_values, Matrix slopes, const Links& links, Matrix scores,
+            Matrix y) {
+  const size_t width = queries.columns;
+  const float scale = 1 / std::sqrt(static_cast<float>(kHeadWidth));
+  for (size_t row = 0; row < queries.rows; ++row) {
+    const std::span<const int32_t> items = linked(links, row);
+    scores.columns = items.size();
+    for (size_t first = 0; first < width; first += kHeadWidth) {
+      const float slope = slopes.row(row)[first / kHeadWidth];
+      float largest = -std::numeric_limits<float>::infinity();
+      for (size_t i = 0; i < items.size(); ++i) {
+        scores.data[i] =
+            scale * dot(&queries.row(row)[first], &keys_and_values.row(items[i])[first], kHeadWidth) -
+            slope * links.distances[row * links.count + i];
+        largest = std::max(largest, scores.data[i]);
+      }
+      for (size_t i = 0; i < items.size(); i += kLanes)
+        hn::StoreU(clamped_exp(hn::Sub(hn::LoadU(kTag, scores.data + i), hn::Set(kTag, largest))), kTag,
+                   scores.data + i);
+      const float total = std::max(1.0F, std::accumulate(scores.data, scores.data + items.size(), 0.0F));
+      for (size_t column = first; column < first + kHeadWidth; column += kLanes) {
+        Vector sum = hn::Zero(kTag);
+        for (size_t i = 0; i < items.size(); ++i)
+          sum = hn::MulAdd(hn::Set(kTag, scores.data[i]),
+                           hn::LoadU(kTag, &keys_and_values.row(items[i])[width + column]), sum);
+        hn::StoreU(hn::Div(sum, hn::Set(kTag, total)), kTag, &y.row(row)[column]);
+      }
     }
   }
 }
 
-Kernels target_kernels() { return {linear, unary, gru}; }
+void point(Matrix queries, Matrix keys, Matrix slopes, const Links& links, Matrix y) {
+  const size_t size = y.rows * y.columns;
+  std::fill_n(y.data, size, 0.0F);
+  for (size_t row = 0; row < queries.rows; ++row) {
+    float* score = y.row(row).data();
+    for (const int32_t item : linked(links, row))
+      *score++ = dot(queries.row(row).data(), keys.row(item).data(), keys.columns);
+  }
+  const Vector scale = hn::Set(kTag, 1 / std::sqrt(static_cast<float>(keys.columns)));
+  for (size_t i = 0; i < size; i += kLanes)
+    hn::StoreU(hn::Mul(hn::Set(kTag, kLargestScore), tanh(hn::Mul(scale, hn::LoadU(kTag, y.data + i)))), kTag,
+               y.data + i);
+  for (size_t row = 0; row < y.rows; ++row) {
+    for (size_t i = row * y.columns; i < (row + 1) * y.columns; ++i)
+      y.data[i] -= slopes.data[row] * links.distances[i];
+  }
+}
+
+Kernels target_kernels() { return {linear, unary, gru, weighted_mean, attend, point}; }
 
 }  // namespace coppice::nn::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

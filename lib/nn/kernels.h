@@ -9,9 +9,13 @@ namespace coppice::nn {
 inline constexpr size_t kGroup = Model::kWidthStep;
 
 struct Kernels {
-  void (*linear)(const PackedLinear& layer, Matrix x, Matrix y);
+  void (*linear)(const PackedLinear& layer, Matrix x, Matrix y, float floor);  // no output is below the floor
   void (*unary)(Unary function, Matrix x, Matrix y);
   void (*gru)(Matrix from_input, Matrix from_state, Matrix state, Matrix y);
+  void (*weighted_mean)(Matrix x, Matrix weights, CpuOps::Index group, Matrix totals, Matrix y);
+  void (*attend)(Matrix queries, Matrix keys_and_values, Matrix slopes, const Links& links, Matrix scores,
+                 Matrix y);
+  void (*point)(Matrix queries, Matrix keys, Matrix slopes, const Links& links, Matrix y);
 };
 
 const Kernels& kernels();

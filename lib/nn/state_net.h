@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "nn/model.h"
+#include "nn/encoder.h"
 
 namespace coppice::nn {
 
@@ -18,17 +18,22 @@ class StateNet {
  public:
   using Tensor = typename Ops::Tensor;
 
-  StateNet(const Model& model, typename Ops::Parameters& parameters, const std::string& name, int outputs)
-      : first_(parameters.linear(name + ".first", model.size("observation"), model.width("width"))),
+  StateNet(const Model& model, typename Ops::Parameters& parameters, const std::string& name, int logits,
+           int values)
+      : encoder(model, parameters, name + ".first", logits > 0),
         second_(parameters.linear(name + ".second", model.width("width"), model.width("width"))),
-        output_(parameters.linear(name + ".output", model.width("width"), outputs, 0.02)) {}
+        output_(model, parameters, name + ".output", logits, values, 0.02) {}
 
-  Tensor operator()(Ops& ops, const Tensor& observations) const {
-    return ops.apply(output_, ops.relu(ops.apply(second_, ops.relu(ops.apply(first_, observations)))));
+  // [states, logits + values]
+  Tensor operator()(Ops& ops, const States<Ops>& states) const {
+    return output_(ops, encoder, states, ops.apply_relu(second_, encoder(ops, states)));
   }
 
+  Encoder<Ops> encoder;
+
  private:
-  typename Ops::Linear first_, second_, output_;
+  typename Ops::Linear second_;
+  Head<Ops> output_;
 };
 
 }  // namespace coppice::nn

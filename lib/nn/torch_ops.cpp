@@ -18,6 +18,38 @@ at::Tensor send(std::span<const Value> values, at::Device device) {
   return x.to(device, /*non_blocking=*/true);
 }
 
+// Links without the places that no row uses. The others' unused places name item 0.
+struct Linked {
+  Linked(const TorchOps& ops, const Links& links) {
+    constexpr float kUnused = -1e9F;
+    for (size_t i = 0; i < links.items.size(); ++i) {
+      if (links.items[i] >= 0) count = std::max(count, static_cast<int64_t>(i % links.count) + 1);
+    }
+    std::vector<int32_t> kept;
+    std::vector<float> values;
+    for (size_t first = 0; first < links.items.size(); first += links.count) {
+      for (size_t i = first; i < first + count; ++i) {
+        kept.push_back(std::max(links.items[i], 0));
+        values.insert(values.end(), {links.distances[i], links.items[i] < 0 ? kUnused : 0});
+      }
+    }
+    items = ops.index(kept);
+    const at::Tensor pairs = ops.copy(values, 2);
+    distances = pairs.select(1, 0).view({-1, count});
+    penalties = pairs.select(1, 1).view({-1, count});
+  }
+
+  // [rows, count, columns]
+  at::Tensor rows_of(const at::Tensor& x) const {
+    return x.index_select(0, items).view({-1, count, x.size(1)});
+  }
+
+  int64_t count = 1;
+  at::Tensor items;
+  at::Tensor distances;  // [rows, count]
+  at::Tensor penalties;
+};
+
 }  // namespace
 
 TorchOps::Linear TorchOps::Parameters::linear(const std::string& name, int inputs, int outputs, double gain,
@@ -87,6 +119,34 @@ at::Tensor TorchOps::weighted_mean(const Tensor& x, const Tensor& weights, const
   const Tensor totals = at::zeros({rows, 1}, x.options()).index_add(0, group, weights);
   return at::zeros({rows, x.size(1)}, x.options())
       .index_add(0, group, x * (weights / totals.index_select(0, group)));
+}
+
+at::Tensor TorchOps::sum_bags(const Tensor& x, const Bags& bags) const {
+  return std::get<0>(
+      at::embedding_bag(x, index(bags.rows), index(std::span(bags.starts).first(bags.starts.size() - 1))));
+}
+
+at::Tensor TorchOps::attend(const Tensor& queries, const Tensor& keys_and_values, const Tensor& slopes,
+                            const Links& links) const {
+  const Linked linked(*this, links);
+  const int64_t rows = queries.size(0);
+  const auto halves = keys_and_values.chunk(2, 1);
+  const auto by_head = [&](const Tensor& x) {
+    return linked.rows_of(x.contiguous()).view({rows, linked.count, -1, kHeadWidth});
+  };
+  const Tensor scaled = (queries / std::sqrt(kHeadWidth)).view({rows, 1, -1, kHeadWidth});
+  const Tensor scores =
+      (by_head(halves[0]) * scaled).sum(3) +
+      at::addcmul(linked.penalties.unsqueeze(2), slopes.unsqueeze(1), linked.distances.unsqueeze(2), -1);
+  return (scores.softmax(1).unsqueeze(3) * by_head(halves[1])).sum(1).view({rows, -1});
+}
+
+at::Tensor TorchOps::point(const Tensor& queries, const Tensor& keys, const Tensor& slopes,
+                           const Links& links) const {
+  const Linked linked(*this, links);
+  const Tensor products = (linked.rows_of(keys) * queries.unsqueeze(1)).sum(2) / std::sqrt(keys.size(1));
+  return at::constant_pad_nd(kLargestScore * products.tanh() - slopes * linked.distances,
+                             {0, static_cast<int64_t>(links.count) - linked.count});
 }
 
 std::vector<float> to_floats(const at::Tensor& tensor) {

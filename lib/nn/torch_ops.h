@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/random.h"
+#include "nn/items.h"
 #include "nn/model.h"
 
 namespace coppice::nn {
@@ -46,9 +47,11 @@ class TorchOps {
   explicit TorchOps(at::Device device) : device_(device) {}
 
   Tensor copy(std::span<const float> values, size_t columns) const;
+  Tensor view(std::span<const float> values, size_t columns) const { return copy(values, columns); }
   Index index(std::span<const int32_t> values) const;
 
   static Tensor apply(const Linear& layer, const Tensor& x) { return at::addmm(layer.bias, x, layer.weight); }
+  static Tensor apply_relu(const Linear& layer, const Tensor& x) { return apply(layer, x).relu_(); }
   static Tensor relu(const Tensor& x) { return at::relu(x); }
   static Tensor leaky_relu(const Tensor& x);
   static Tensor exp(const Tensor& x);
@@ -59,6 +62,10 @@ class TorchOps {
   static Tensor row_products(const Tensor& matrices, const Tensor& vectors);
   static Tensor gru(const Tensor& from_input, const Tensor& from_state, const Tensor& state);
   static Tensor weighted_mean(const Tensor& x, const Tensor& weights, const Index& group, size_t groups);
+  Tensor sum_bags(const Tensor& x, const Bags& bags) const;
+  Tensor attend(const Tensor& queries, const Tensor& keys_and_values, const Tensor& slopes,
+                const Links& links) const;
+  Tensor point(const Tensor& queries, const Tensor& keys, const Tensor& slopes, const Links& links) const;
 
  private:
   at::Device device_;

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "nn/model.h"
+#include "nn/encoder.h"
 
 namespace coppice::nn {
 
@@ -29,21 +29,17 @@ class MessageNet {
  public:
   using Tensor = typename Ops::Tensor;
 
-  MessageNet(const Model& model, typename Ops::Parameters& parameters, const std::string& name)
+  MessageNet(const Model& model, typename Ops::Parameters& parameters, const std::string& name, bool decodes)
       : width(model.width("width")),
-        f_e_(parameters.linear(name + ".f_e", model.size("observation"), width)),
+        encoder(model, parameters, name + ".f_e", decodes),
         f_m_(parameters.linear(name + ".f_m", width + edge_feature_count(model.size("actions")), width)),
         gru_input_(parameters.linear(name + ".gru_input", width, 3 * width, 0.7)),
         gru_state_(parameters.linear(name + ".gru_state", width, 3 * width, 0.7)),
         f_a_(parameters.linear(name + ".f_a", width, 1, 0.7)) {}
 
-  Tensor encode(Ops& ops, const Tensor& observations) const {
-    return ops.relu(ops.apply(f_e_, observations));
-  }
-
   // The half of equation 3 that never changes once an edge exists.
   Tensor edge_input(Ops& ops, const Tensor& encoded, const Tensor& edge_features) const {
-    return ops.apply(gru_input_, ops.relu(ops.apply(f_m_, ops.join(encoded, edge_features))));
+    return ops.apply(gru_input_, ops.apply_relu(f_m_, ops.join(encoded, edge_features)));
   }
 
   // Equation 3: an edge's message, from its input and the embedding of the node below it.
@@ -63,9 +59,10 @@ class MessageNet {
   }
 
   int width;
+  Encoder<Ops> encoder;  // f_e
 
  private:
-  typename Ops::Linear f_e_, f_m_, gru_input_, gru_state_, f_a_;
+  typename Ops::Linear f_m_, gru_input_, gru_state_, f_a_;
 };
 
 // Equation 8's two sources of logits.
@@ -75,30 +72,32 @@ class PolicyNet {
   using Tensor = typename Ops::Tensor;
 
   PolicyNet(const Model& model, typename Ops::Parameters& parameters)
-      : messages(model, parameters, "policy"),
-        observation_size(model.size("observation")),
+      : messages(model, parameters, "policy", true),
         actions(model.size("actions")),
+        corrects_state(model.shape.contains("corrects_state")),
         r1_hidden_(parameters.linear("policy.f_r1.hidden", messages.width, messages.width)),
         r1_output_(parameters.linear("policy.f_r1.output", messages.width, 1, 0.1)),
         r2_hidden_(parameters.linear("policy.f_r2.hidden", messages.width, messages.width)),
-        r2_output_(parameters.linear("policy.f_r2.output", messages.width, actions, 0.01)) {}
+        r2_output_(model, parameters, "policy.f_r2.output", actions, 0, 0.01) {}
 
   // [edges, width] to [edges, 1]: the logit of an action that has been expanded.
   Tensor expanded_logit(Ops& ops, const Tensor& edge_messages) const {
-    return ops.apply(r1_output_, ops.relu(ops.apply(r1_hidden_, edge_messages)));
+    return ops.apply(r1_output_, ops.apply_relu(r1_hidden_, edge_messages));
   }
 
   // [nodes, width] to [nodes, actions]: the logits of actions that have not.
-  Tensor state_logits(Ops& ops, const Tensor& encoded) const {
-    return ops.apply(r2_output_, ops.relu(ops.apply(r2_hidden_, encoded)));
+  Tensor state_logits(Ops& ops, const States<Ops>& states, const Tensor& encoded) const {
+    return r2_output_(ops, messages.encoder, states, ops.apply_relu(r2_hidden_, encoded));
   }
 
   MessageNet<Ops> messages;
-  int observation_size;
   int actions;
+  // Whether an expanded action's logit is added to the state's. In equation 8 it takes its place.
+  bool corrects_state;
 
  private:
-  typename Ops::Linear r1_hidden_, r1_output_, r2_hidden_, r2_output_;
+  typename Ops::Linear r1_hidden_, r1_output_, r2_hidden_;
+  Head<Ops> r2_output_;
 };
 
 // Equation 7, conditioned on the budget.
@@ -108,13 +107,13 @@ class ValueNet {
   using Tensor = typename Ops::Tensor;
 
   ValueNet(const Model& model, typename Ops::Parameters& parameters)
-      : messages(model, parameters, "value"),
+      : messages(model, parameters, "value", false),
         hidden_(parameters.linear("value.f_v.hidden", messages.width + 1, messages.width)),
         output_(parameters.linear("value.f_v.output", messages.width, 1, 0.5)) {}
 
   // A root's message is equation 3 on an edge with zero features. `budgets` is [roots, 1], normalised.
   Tensor value(Ops& ops, const Tensor& root_messages, const Tensor& budgets) const {
-    return ops.apply(output_, ops.relu(ops.apply(hidden_, ops.join(root_messages, budgets))));
+    return ops.apply(output_, ops.apply_relu(hidden_, ops.join(root_messages, budgets)));
   }
 
   MessageNet<Ops> messages;

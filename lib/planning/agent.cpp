@@ -4,11 +4,16 @@
 
 namespace coppice::planning {
 
-Agent::Agent(const nn::Model& model) : shape{model.size("observation"), model.size("actions")} {
+Shape shape_of(const nn::Model& model) {
+  return {model.size("observation"), model.size("actions"),
+          nn::sees_items(model) ? model.size("item_features") : 0};
+}
+
+Agent::Agent(const nn::Model& model) : shape(shape_of(model)) {
   nn::CpuOps::Parameters parameters(model);
   if (model.network == nn::kStatePolicyNetwork) {
     planner = Planner::kPolicy;
-    state_net.emplace(model, parameters, "policy", shape.actions);
+    state_net.emplace(model, parameters, "policy", shape.actions, 0);
     return;
   }
   exploration = static_cast<float>(model.number("exploration"));
@@ -17,7 +22,7 @@ Agent::Agent(const nn::Model& model) : shape{model.size("observation"), model.si
     acts_by_visits = model.number("acts_by_visits") != 0;
     reward_scale = static_cast<float>(model.number("reward_scale"));
     gamma = static_cast<float>(model.number("gamma"));
-    state_net.emplace(model, parameters, "state", shape.actions + 1);
+    state_net.emplace(model, parameters, "state", shape.actions, 1);
     return;
   }
   tree_policy.emplace(model, parameters);

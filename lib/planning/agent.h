@@ -11,6 +11,9 @@
 
 namespace coppice::planning {
 
+// What the network takes. Throws DataError if the model does not say.
+Shape shape_of(const nn::Model& model);
+
 struct Agent {
   // Throws DataError if the weights do not fit the model's description.
   explicit Agent(const nn::Model& model);

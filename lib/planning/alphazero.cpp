@@ -8,7 +8,8 @@ namespace {
 
 class AlphaZero : public ValueSearch {
  public:
-  AlphaZero(const PlaySettings& play_settings, Forest forest) : ValueSearch(play_settings, forest) {}
+  AlphaZero(const PlaySettings& play_settings, Forest forest, const nn::Items& items)
+      : ValueSearch(play_settings, forest, items) {}
 
   // Training mixes noise from a flat Dirichlet distribution into the root's prior.
   void begin(GrowingTree& tree) override {
@@ -23,11 +24,17 @@ class AlphaZero : public ValueSearch {
       float& prior = at(tree, 0).prior(action);
       prior = std::lerp(prior, noise[action] / total, kNoiseShare);
     }
+    if (tree.open(0) != 0) choose(tree, 0, tree.legal(0));
+  }
+
+  void update(Trees trees) override {
+    evaluate(trees);
+    for (GrowingTree* tree : trees)
+      back_up(*tree, [&](int32_t node, auto legal) { choose(*tree, node, legal); });
   }
 
   void select(Trees trees, std::span<GrowingTree::Edge> edges) override {
-    for (size_t i = 0; i < trees.size(); ++i)
-      edges[i] = descend(*trees[i], [&](int32_t node) { return choose(*trees[i], node); });
+    for (size_t i = 0; i < trees.size(); ++i) edges[i] = descend(*trees[i], leave(*trees[i], 0));
   }
 
   void policy(GrowingTree& tree, std::span<float> probabilities) override {
@@ -50,19 +57,20 @@ class AlphaZero : public ValueSearch {
   }
 
  private:
-  int choose(GrowingTree& tree, int32_t index) const {
+  template <class Set>
+  void choose(GrowingTree& tree, int32_t index, Set legal) const {
     const Node node = at(tree, index);
     const auto q = [&](int action) { return node.visits(action) > 0 ? node.q(action) : node.value(); };
     float low = node.value();
     float high = low;
-    for (int action = 0; action < actions; ++action) {
+    for_each_action(legal, [&](int action) {
       low = std::min(low, q(action));
       high = std::max(high, q(action));
-    }
+    });
     // Scaling the bonus up is scaling Q down.
     const float bonus =
         settings.exploration * std::sqrt(1 + node.total_visits()) * std::max(high - low, 1e-6F);
-    return follow(tree, index, [&](int action) {
+    choose_next(tree, index, legal, [&](int action) {
       return q(action) - low + bonus * node.prior(action) / (1 + node.visits(action));
     });
   }
@@ -78,8 +86,9 @@ class AlphaZero : public ValueSearch {
 
 }  // namespace
 
-std::unique_ptr<ForestPlanner> make_alphazero(const PlaySettings& settings, Forest forest) {
-  return std::make_unique<AlphaZero>(settings, forest);
+std::unique_ptr<ForestPlanner> make_alphazero(const PlaySettings& settings, Forest forest,
+                                              const nn::Items& items) {
+  return std::make_unique<AlphaZero>(settings, forest, items);
 }
 
 }  // namespace coppice::planning

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/units.h"
+#include "nn/items.h"
 
 namespace coppice::planning {
 
@@ -19,6 +20,27 @@ using ActionSet = uint64_t;  // one bit for each action
 struct Shape {
   int observation_size;
   int actions;
+  int item_features = 0;  // above 0, each observation is an nn::ItemObservation
+
+  bool operator==(const Shape&) const = default;
+};
+
+// What planners know of an instance as a whole.
+struct View {
+  double reward_unit = 1;  // planners and trainers count rewards in these, so that they are of about size 1
+  nn::Items items{};
+};
+
+// The defaults of training that depend on the domain. Options replace them.
+struct Tuning {
+  double reward_scale = 0.02;  // brings a return to about size 1
+  double gamma = 0.99;
+  double lambda = 0.95;
+  double entropy = 0.01;
+  double learning_rate = 1e-3;
+  int episode_steps = std::numeric_limits<int>::max();  // where training cuts an episode short
+  int tree_width = 32;
+  int held_back = 96;  // enough instances to tell checkpoints apart
 };
 
 // The tree grown for one decision, parents before children. Node 0 is the state to act in.
@@ -26,7 +48,7 @@ struct Tree {
   struct Node {
     int32_t parent;  // -1 at the root
     int32_t action;  // that led here; -1 at the root
-    float reward;
+    float reward;    // as the planner saw it, in reward units
     bool terminal;
   };
   // What a learned expansion policy saw and drew on its descents, wherever it had a choice.
@@ -66,6 +88,7 @@ struct Episode {
   // None, or one for each step. A sampled episode that is not terminal has one more, for the state that
   // it stopped in, so that training can bootstrap from that state's value.
   std::vector<Tree> trees;
+  View view;  // with items only in a sampled episode
   std::string plan;
   double total_reward = 0;
   bool solved = false;
@@ -128,6 +151,7 @@ struct Replay {
   int steps = 0;
   int max_steps = 0;  // for an episode
   double total_reward = 0;
+  double cost = 0;  // as search counts it
   bool solved = false;
   bool terminal = false;
 };

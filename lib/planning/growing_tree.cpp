@@ -10,14 +10,23 @@ namespace {
 
 // Of a table with a row for each node. The kept rows rise, and none is the first, so each moves up.
 template <class T>
-void keep_rows(std::vector<T>& table, size_t nodes, std::span<const int32_t> kept) {
-  const size_t size = table.size() / nodes;
+void keep_rows(std::vector<T>& table, size_t row_size, std::span<const int32_t> kept) {
   for (size_t row = 0; row < kept.size(); ++row)
-    std::copy_n(table.data() + kept[row] * size, size, table.data() + row * size);
-  table.resize(kept.size() * size);
+    std::copy_n(table.data() + kept[row] * row_size, row_size, table.data() + row * row_size);
 }
 
 }  // namespace
+
+void GrowingTree::add_rows() {
+  counts_.resize(counts_.size() + counts_.size() / 2 + 24);
+  children_.resize(counts_.size() * actions_, -1);
+  notes_.resize(counts_.size() * note_size_);
+}
+
+void GrowingTree::clear_from(size_t node) {
+  std::fill_n(children_.data() + node * actions_, (nodes.size() - node) * actions_, -1);
+  std::fill_n(notes_.data() + node * note_size_, (nodes.size() - node) * note_size_, 0.0F);
+}
 
 std::vector<int32_t> GrowingTree::keep_subtree(int32_t root) {
   const size_t size = nodes.size();
@@ -28,11 +37,15 @@ std::vector<int32_t> GrowingTree::keep_subtree(int32_t root) {
     renumbered[node] = static_cast<int32_t>(kept.size());
     kept.push_back(node);
   }
-  keep_rows(nodes, size, kept);
-  keep_rows(observations, size, kept);
-  keep_rows(children_, size, kept);
-  keep_rows(counts_, size, kept);
-  keep_rows(notes_, size, kept);
+  const size_t observation_size = observations.size() / size;
+  keep_rows(nodes, 1, kept);
+  keep_rows(observations, observation_size, kept);
+  keep_rows(children_, actions_, kept);
+  keep_rows(counts_, 1, kept);
+  keep_rows(notes_, note_size_, kept);
+  clear_from(kept.size());
+  nodes.resize(kept.size());
+  observations.resize(kept.size() * observation_size);
   for (Node& node : nodes) node.parent = renumbered[node.parent];
   for (int32_t& below : children_) below = below < 0 ? -1 : renumbered[below];
   nodes[0] = {-1, -1, 0, false};

@@ -33,10 +33,9 @@ class GrowingTree : public Tree {
   void restart(ActionSet legal) {
     legal_actions = legal;
     if (!observations.empty()) observations.resize(observations.size() / nodes.size());
-    nodes.assign(1, {-1, -1, 0, false});
-    children_.assign(actions_, -1);
-    counts_.assign(1, {legal, legal, 1});
-    notes_.assign(note_size_, 0);
+    clear_from(0);
+    nodes.clear();
+    append({-1, -1, 0, false}, legal);
   }
 
   // Makes a child of the root the root, with all that is below it. Returns the old numbers of the nodes kept.
@@ -46,15 +45,10 @@ class GrowingTree : public Tree {
   int32_t add(Edge edge, float reward, ActionSet legal) {
     const auto added = static_cast<int32_t>(nodes.size());
     children_[edge.node * actions_ + edge.action] = added;
-    nodes.push_back({edge.node, edge.action, reward, legal == 0});
-    children_.resize(children_.size() + actions_, -1);
-    counts_.push_back({legal, legal, 1});
-    notes_.resize(notes_.size() + note_size_);
-    for (int32_t node = added; node != 0; node = nodes[node].parent) {
-      Counts& above = counts_[nodes[node].parent];
-      ++above.size;
-      if (counts_[node].open == 0) above.open &= ~(ActionSet{1} << nodes[node].action);
-    }
+    append({edge.node, edge.action, reward, legal == 0}, legal);
+    for (int32_t node = added; legal == 0 && node != 0; node = nodes[node].parent)
+      legal = counts_[nodes[node].parent].open &= ~(ActionSet{1} << nodes[node].action);
+    for (int32_t node = edge.node; node >= 0; node = nodes[node].parent) ++counts_[node].size;
     return added;
   }
 
@@ -80,7 +74,8 @@ class GrowingTree : public Tree {
   // Of a tree with nothing left to expand: the root's actions that lead to the highest total reward.
   ActionSet proven_best() const;
 
-  Rng rng;  // the episode's
+  Rng rng;                 // the episode's
+  int32_t first_item = 0;  // of its instance, among the forest's
   int budget = 0;
   int spent = 0;  // on this step
   int rollout_length = 0;
@@ -92,6 +87,15 @@ class GrowingTree : public Tree {
     ActionSet open;
     int32_t size;
   };
+
+  // The tables have blank rows beyond the last node, so adding one writes little.
+  void append(Node node, ActionSet legal) {
+    if (nodes.size() == counts_.size()) add_rows();
+    counts_[nodes.size()] = {legal, legal, 1};
+    nodes.push_back(node);
+  }
+  void add_rows();
+  void clear_from(size_t node);
   int actions_;
   size_t note_size_ = 0;
   std::vector<int32_t> children_;  // [node, action]

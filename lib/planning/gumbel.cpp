@@ -1,6 +1,8 @@
 // Gumbel AlphaZero's search (Danihelka et al., 2022). The root spreads its budget by sequential halving over
 // actions drawn without replacement. Other nodes visit in proportion to the improved policy,
 // softmax(logits + sigma(completed Q)), which is also what training imitates.
+#include "nn/kernels.h"
+#include "planning/improved_policy.h"
 #include "planning/value_search.h"
 
 namespace coppice::planning {
@@ -8,8 +10,8 @@ namespace {
 
 class Gumbel : public ValueSearch {
  public:
-  Gumbel(const PlaySettings& play_settings, Forest forest)
-      : ValueSearch(play_settings, forest), roots_(forest.size()), logits_(actions), improved_(actions) {}
+  Gumbel(const PlaySettings& play_settings, Forest forest, const nn::Items& items)
+      : ValueSearch(play_settings, forest, items), roots_(forest.size()) {}
 
   void begin(GrowingTree& tree) override {
     Root& root = roots_[place_of(tree)];
@@ -25,12 +27,25 @@ class Gumbel : public ValueSearch {
     root.quota = share_of_budget(tree, root);
   }
 
-  void select(Trees trees, std::span<GrowingTree::Edge> edges) override {
-    for (size_t i = 0; i < trees.size(); ++i) {
-      GrowingTree& tree = *trees[i];
-      edges[i] = descend(
-          tree, [&](int32_t node) { return node == 0 ? choose_at_root(tree) : choose_below(tree, node); });
+  void update(Trees trees) override {
+    evaluate(trees);
+    places_.clear();
+    for (GrowingTree* tree : trees) {
+      back_up(*tree, [&](int32_t node, auto /*legal*/) {
+        if (node != 0) places_.push_back({tree, node});
+      });
     }
+    const nn::Matrix scores = improve_places().scores;
+    for (size_t i = 0; i < places_.size(); ++i) {
+      const Place place = places_[i];
+      unrolled(place.tree->legal(place.node), [&](auto legal) {
+        choose_next(*place.tree, place.node, legal, [&](int action) { return scores.row(action)[i]; });
+      });
+    }
+  }
+
+  void select(Trees trees, std::span<GrowingTree::Edge> edges) override {
+    for (size_t i = 0; i < trees.size(); ++i) edges[i] = descend(*trees[i], {0, choose_at_root(*trees[i])});
   }
 
   void policy(GrowingTree& tree, std::span<float> probabilities) override {
@@ -40,14 +55,15 @@ class Gumbel : public ValueSearch {
   }
 
   void describe(GrowingTree& tree, Tree& record) override {
-    improve_policy(tree, 0);
-    record.search_policy = improved_;
+    record.search_policy.resize(actions);
+    const nn::Matrix logits = root_logits(tree);
+    softmax(
+        tree.legal(0), [&](int action) { return logits.row(action)[0]; }, record.search_policy);
     record.search_value = at(tree, 0).value();
   }
 
  private:
   static constexpr int kMostConsidered = 16;
-  static constexpr float kVisitOffset = 50;
 
   struct Root {
     std::vector<float> noise;
@@ -61,48 +77,46 @@ class Gumbel : public ValueSearch {
     return std::max(1, tree.budget / (root.phases * std::popcount(root.candidates)));
   }
 
-  // Sets logits_ to logits + sigma(completed Q). An untried action takes the mixed value, and Q is scaled to
-  // [0, 1].
-  void improve_logits(GrowingTree& tree, int32_t index) {
-    const Node node = at(tree, index);
-    float weight = 1e-30F;
-    float weighted_q = 0;
-    float most_visits = 0;
-    for (int action = 0; action < actions; ++action) {
-      const float prior = node.visits(action) > 0 ? std::max(node.prior(action), 1e-20F) : 0;
-      weight += prior;
-      weighted_q += prior * node.q(action);
-      most_visits = std::max(most_visits, node.visits(action));
+  NodeColumns improve_places() {
+    ActionSet used = 0;
+    for (const Place& place : places_) used |= place.tree->legal(place.node);
+    const size_t rows = std::bit_width(used);
+    const size_t columns = (places_.size() + nn::kGroup - 1) / nn::kGroup * nn::kGroup;
+    ops_.reset();
+    const NodeColumns nodes{ops_.matrix(1, columns), ops_.matrix(rows * NodeColumns::kRowsPerAction, columns),
+                            ops_.matrix(rows, columns), ops_.matrix(rows, columns)};
+    for (size_t i = 0; i < columns; ++i) {
+      const Place place = places_[std::min(i, places_.size() - 1)];
+      const Node node = at(*place.tree, place.node);
+      const ActionSet legal = place.tree->legal(place.node);
+      nodes.estimates.data[i] = node.estimate();
+      for (int action = 0; action < static_cast<int>(rows); ++action) {
+        float* cell = &nodes.actions.row(size_t{NodeColumns::kRowsPerAction} * action)[i];
+        cell[NodeColumns::kPrior * columns] = node.prior(action);
+        cell[NodeColumns::kLogit * columns] = holds(legal, action) ? node.logit(action) : kNoLogit;
+        cell[NodeColumns::kQ * columns] = node.q(action);
+        cell[NodeColumns::kVisits * columns] = node.visits(action);
+      }
     }
-    const float mixed =
-        (node.estimate() + node.total_visits() * weighted_q / weight) / (1 + node.total_visits());
-    float low = std::numeric_limits<float>::infinity();
-    float high = -low;
-    for_each_action(tree.legal(index), [&](int action) {
-      logits_[action] = node.visits(action) > 0 ? node.q(action) : mixed;
-      low = std::min(low, logits_[action]);
-      high = std::max(high, logits_[action]);
-    });
-    const float sigma = (kVisitOffset + most_visits) / (settings.exploration * std::max(high - low, 1e-8F));
-    for_each_action(tree.legal(index), [&](int action) {
-      logits_[action] = node.logit(action) + sigma * (logits_[action] - low);
-    });
+    improve_policies(nodes, settings.exploration);
+    return nodes;
   }
 
-  void improve_policy(GrowingTree& tree, int32_t index) {
-    improve_logits(tree, index);
-    softmax(
-        tree.legal(index), [&](int action) { return logits_[action]; }, improved_);
+  // Logits + sigma(completed Q), in the first column.
+  nn::Matrix root_logits(GrowingTree& tree) {
+    places_.assign(1, {&tree, 0});
+    return improve_places().logits;
   }
 
   // The root's `count` best actions of these, by noise + logits + sigma(Q).
   ActionSet best_of(GrowingTree& tree, ActionSet among, int count) {
     if (count >= std::popcount(among)) return among;
-    improve_logits(tree, 0);
+    const nn::Matrix logits = root_logits(tree);
     const std::vector<float>& noise = roots_[place_of(tree)].noise;
     ActionSet best = 0;
     for (; count > 0; --count)
-      best |= only(best_action(among & ~best, [&](int action) { return noise[action] + logits_[action]; }));
+      best |=
+          only(best_action(among & ~best, [&](int action) { return noise[action] + logits.row(action)[0]; }));
     return best;
   }
 
@@ -114,7 +128,9 @@ class Gumbel : public ValueSearch {
         root.candidates |= best_of(tree, tree.open(0), 1);
         continue;
       }
-      const int action = best_action(open, [&](int a) { return static_cast<float>(-root.visits[a]); });
+      const int action = unrolled(open, [&](auto set) {
+        return best_action(set, [&](int a) { return static_cast<float>(-root.visits[a]); });
+      });
       if (root.visits[action] < root.quota) {
         ++root.visits[action];
         return action;
@@ -124,25 +140,16 @@ class Gumbel : public ValueSearch {
     }
   }
 
-  int choose_below(GrowingTree& tree, int32_t index) {
-    const Node node = at(tree, index);
-    if (node.total_visits() == 0)
-      return best_action(tree.open(index), [&](int action) { return node.prior(action); });
-    improve_policy(tree, index);
-    return follow(tree, index, [&](int action) {
-      return improved_[action] - node.visits(action) / (1 + node.total_visits());
-    });
-  }
-
   std::vector<Root> roots_;
-  std::vector<float> logits_;
-  std::vector<float> improved_;
+  std::vector<Place> places_;
+  nn::CpuOps ops_;
 };
 
 }  // namespace
 
-std::unique_ptr<ForestPlanner> make_gumbel(const PlaySettings& settings, Forest forest) {
-  return std::make_unique<Gumbel>(settings, forest);
+std::unique_ptr<ForestPlanner> make_gumbel(const PlaySettings& settings, Forest forest,
+                                           const nn::Items& items) {
+  return std::make_unique<Gumbel>(settings, forest, items);
 }
 
 }  // namespace coppice::planning

@@ -1,6 +1,7 @@
 #include "planning/learned_expansion.h"
 
 #include <array>
+#include <cstring>
 
 namespace coppice::planning {
 namespace {
@@ -25,10 +26,12 @@ void LearnedExpansion::update(GrowingTree& tree) {
     float* notes = tree.notes(node);
     notes[kHeight] = std::max(notes[kHeight], tree.notes(child)[kHeight] + 1);
     notes[kEndings] += ending;
-    notes[kBestBelow] = best_through(tree, child);
-    for_each_action(tree.expanded(node), [&](int action) {
-      notes[kBestBelow] = std::max(notes[kBestBelow], best_through(tree, tree.child(node, action)));
+    float best = best_through(tree, child);
+    for_each_action(tree.legal(node), [&](int action) {
+      const int32_t other = tree.child(node, action);
+      best = std::max(best, best_through(tree, other < 0 ? child : other));
     });
+    notes[kBestBelow] = best;
   }
 }
 
@@ -54,7 +57,7 @@ void LearnedExpansion::describe_context(const GrowingTree& tree, const Descent& 
       squash(root[kEndings] - here[kEndings]),
       squash(root[kHeight] - here[kHeight] - descent.depth),
       squash(root[kBestBelow] - here[kBestBelow] - descent.reward)};
-  std::ranges::copy(summary, context.last(summary.size()).begin());
+  std::memcpy(context.last(summary.size()).data(), summary.data(), sizeof(summary));
 }
 
 void LearnedExpansion::describe_actions(const GrowingTree& tree, int32_t node, std::span<const float> policy,
@@ -71,7 +74,7 @@ void LearnedExpansion::describe_actions(const GrowingTree& tree, int32_t node, s
              squash(below[kHeight] + 1 - here[kHeight]),
              squash(best_through(tree, child) - here[kBestBelow])};
     }
-    std::ranges::copy(row, &terms[action * row.size()]);
+    std::memcpy(&terms[action * row.size()], row.data(), sizeof(row));
   }
 }
 
@@ -79,12 +82,15 @@ int LearnedExpansion::choose(GrowingTree& tree, int32_t node, std::span<const fl
                              std::span<const float> terms, std::span<const float> logits) {
   const ActionSet open = tree.open(node);
   const auto logit = [&](int action) { return logits[action]; };
-  if (std::has_single_bit(open)) return std::countr_zero(open);
-  softmax(open, logit, chances_);
-  const int action = draw_action(open, tree.rng, [&](int a) { return chances_[a]; });
+  if (is_single(open)) return std::countr_zero(open);
+  ByAction chances;
+  const int action = unrolled(open, [&](auto set) {
+    softmax_within(set, logit, chances);
+    return draw_action(set, tree.rng, [&](int a) { return chances[a]; });
+  });
   if (settings_.sample && settings_.keep_trees) {
     Tree::Choices& choices = tree.choices;
-    choices.made.push_back({open, action, std::log(chances_[action])});
+    choices.made.push_back({open, action, std::log(chances[action])});
     choices.contexts.insert(choices.contexts.end(), context.begin(), context.end());
     choices.terms.insert(choices.terms.end(), terms.begin(), terms.end());
   }

@@ -46,7 +46,6 @@ class LearnedExpansion {
   nn::CpuOps ops_;
   std::vector<Descent> descents_;
   std::vector<float> traces_;  // [trees, edge features]: those of the path, fading towards the root
-  std::vector<float> chances_ = std::vector<float>(actions_);
 };
 
 }  // namespace coppice::planning

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -13,11 +14,15 @@ namespace coppice::planning {
 
 struct Transition {
   double reward;
-  char letter;  // how a plan writes it
+  int symbol;  // how a plan writes it: a letter, unless the process has write_step(plan, symbol)
+  // What a network sees, if that is not the reward in reward units.
+  std::optional<float> seen_reward{};
 };
 
+// A process may also supply reward_unit() and items(), the parts of a View.
 template <class M, class State = typename M::State>
-concept Mdp = requires(const M mdp, State state, int action, Rng rng, std::span<float> observation) {
+concept Mdp = requires(const M mdp, M observer, State state, int action, Rng rng,
+                       std::span<float> observation) {
   M(std::string_view{});  // from an instance's text
   { M::kShape } -> std::convertible_to<Shape>;
   { mdp.start() } -> std::convertible_to<State>;
@@ -25,15 +30,34 @@ concept Mdp = requires(const M mdp, State state, int action, Rng rng, std::span<
   // Empty exactly in terminal states.
   { mdp.legal_actions(state) } -> std::same_as<ActionSet>;
   { mdp.step(state, action) } -> std::same_as<Transition>;
-  // The action that a plan's letter stands for, or -1.
-  { M::action_of(char{}) } -> std::same_as<int>;
   // Whether an episode that ends in this state after this many steps has succeeded.
   { mdp.is_solved(state, action) } -> std::same_as<bool>;
   // What a network sees, at no more than about unit scale.
-  mdp.observe(state, rng, observation);
+  observer.observe(state, rng, observation);
 };
 
-// Follows a plan by the rules. Throws DataError at the first letter that breaks them.
+// Only a network needs the items.
+template <Mdp M>
+View view_of(const M& mdp, bool with_items = true) {
+  View view;
+  if constexpr (requires { mdp.reward_unit(); }) view.reward_unit = mdp.reward_unit();
+  if constexpr (M::kShape.item_features > 0) {
+    if (with_items) view.items = mdp.items();
+  }
+  return view;
+}
+
+template <Mdp M>
+void write_step(std::string& plan, int symbol) {
+  if constexpr (requires { M::write_step(plan, symbol); }) {
+    M::write_step(plan, symbol);
+  } else {
+    plan += static_cast<char>(symbol);
+  }
+}
+
+// Follows a plan of letters, each of which costs 1, given M::action_of(letter), which is -1 for no action.
+// Throws DataError at the first letter that breaks the rules.
 template <Mdp M>
 Replay replay(std::string_view instance, std::string_view plan) {
   const M mdp(instance);
@@ -46,12 +70,13 @@ Replay replay(std::string_view instance, std::string_view plan) {
       throw DataError("step {} of the plan is not a legal move", result.steps);
     }
     const Transition transition = mdp.step(state, action);
-    if (transition.letter != letter) {
+    if (transition.symbol != letter) {
       throw DataError("step {} of the plan is '{}', and the rules make it '{}'", result.steps, letter,
-                      transition.letter);
+                      static_cast<char>(transition.symbol));
     }
     result.total_reward += transition.reward;
   }
+  result.cost = result.steps;
   result.solved = mdp.is_solved(state, result.steps);
   result.terminal = mdp.legal_actions(state) == 0;
   return result;

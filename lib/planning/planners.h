@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "nn/cpu_ops.h"
+#include "nn/encoder.h"
 #include "planning/actions.h"
 #include "planning/episode.h"
 #include "planning/growing_tree.h"
@@ -15,6 +16,13 @@ namespace coppice::planning {
 
 using Forest = std::span<GrowingTree>;
 using Trees = std::span<GrowingTree* const>;
+
+struct Place {
+  GrowingTree* tree;
+  int32_t node;
+
+  float* notes() const { return tree->notes(node); }
+};
 
 class ForestPlanner {
  public:
@@ -33,15 +41,34 @@ class ForestPlanner {
 };
 
 // A planner refers to the settings and the forest, which must outlive it.
-std::unique_ptr<ForestPlanner> make_tree_policy(const PlaySettings& settings, Forest forest);
+std::unique_ptr<ForestPlanner> make_tree_policy(const PlaySettings& settings, Forest forest,
+                                                const nn::Items& items);
 std::unique_ptr<ForestPlanner> make_mcts(const PlaySettings& settings, Forest forest);
-std::unique_ptr<ForestPlanner> make_state_policy(const PlaySettings& settings, Forest forest);
-std::unique_ptr<ForestPlanner> make_alphazero(const PlaySettings& settings, Forest forest);
-std::unique_ptr<ForestPlanner> make_gumbel(const PlaySettings& settings, Forest forest);
+std::unique_ptr<ForestPlanner> make_state_policy(const PlaySettings& settings, Forest forest,
+                                                 const nn::Items& items);
+std::unique_ptr<ForestPlanner> make_alphazero(const PlaySettings& settings, Forest forest,
+                                              const nn::Items& items);
+std::unique_ptr<ForestPlanner> make_gumbel(const PlaySettings& settings, Forest forest,
+                                           const nn::Items& items);
 
-std::unique_ptr<ForestPlanner> make_planner(const PlaySettings& settings, Forest forest);
+std::unique_ptr<ForestPlanner> make_planner(const PlaySettings& settings, Forest forest,
+                                            const nn::Items& items);
 
-// [trees, observation size]: what is seen at each one's newest node.
-nn::Matrix newest_observations(nn::CpuOps& ops, Trees trees, size_t observation_size);
+// The states at the trees' newest nodes, as a network reads them.
+class NewestStates {
+ public:
+  // Runs the encoder on the forest's items.
+  NewestStates(const nn::Encoder<nn::CpuOps>& encoder, const nn::Items& items, Shape shape);
+
+  // Valid until the next call.
+  const nn::States<nn::CpuOps>& of(Trees trees);
+
+ private:
+  size_t observation_size_;
+  nn::CpuOps table_ops_;
+  nn::States<nn::CpuOps> states_;
+  std::vector<float> observations_;
+  std::vector<int32_t> first_items_;
+};
 
 }  // namespace coppice::planning

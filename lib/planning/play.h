@@ -17,14 +17,17 @@ class Player {
  public:
   Player(std::span<const EpisodeRequest> requests, const PlaySettings& settings)
       : settings_(settings), probabilities_(M::kShape.actions) {
+    nn::Items items;
     for (const EpisodeRequest& request : requests) {
-      const M mdp(request.instance);
       GrowingTree& tree = forest_.emplace_back(M::kShape.actions, request.random_key);
-      runs_.push_back({mdp,
-                       {{mdp.start()}},
-                       {.budget = has_budget(settings.planner) ? settings.budget.draw(tree.rng) : 0}});
+      Run& run = runs_.emplace_back(Run{M(request.instance)});
+      run.nodes.push_back({run.mdp.start()});
+      run.episode.view = view_of(run.mdp, settings.agent != nullptr);
+      run.episode.budget = has_budget(settings.planner) ? settings.budget.draw(tree.rng) : 0;
+      tree.first_item = items.append(run.episode.view.items);
+      if (!settings.sample) run.episode.view.items = {};
     }
-    planner_ = make_planner(settings_, forest_);
+    planner_ = make_planner(settings_, forest_, items);
   }
 
   std::vector<Episode> play() && {
@@ -54,8 +57,8 @@ class Player {
   };
   struct Run {
     M mdp;
-    std::vector<Reached> nodes;  // the first is the episode's real state
-    Episode episode;
+    std::vector<Reached> nodes{};  // the first is the episode's real state
+    Episode episode{};
     bool keeps_tree = false;     // from the last step
     int unspent = 0;             // of this step's budget
     std::vector<float> votes{};  // by action, if the step has several trees
@@ -130,40 +133,54 @@ class Player {
       if (growing_.empty()) return;
       edges_.resize(growing_.size());
       planner_->select(growing_, edges_);
-      for (size_t i = 0; i < growing_.size(); ++i) expand(*growing_[i], edges_[i]);
+      // A loop of steps alone lets the processor overlap them.
+      transitions_.resize(growing_.size());
+      for (size_t i = 0; i < growing_.size(); ++i) transitions_[i] = step(*growing_[i], edges_[i]);
+      for (size_t i = 0; i < growing_.size(); ++i) add_node(*growing_[i], edges_[i], transitions_[i]);
       planner_->update(growing_);
     }
   }
 
-  void expand(GrowingTree& tree, GrowingTree::Edge edge) {
+  Transition step(GrowingTree& tree, GrowingTree::Edge edge) {
     Run& run = run_of(tree);
     if (tree.nodes.size() == run.nodes.size()) run.nodes.emplace_back();
     Reached& reached = run.nodes[tree.nodes.size()];
     reached.state = run.nodes[edge.node].state;  // reuses whatever the state holds on the heap
     const int action = as_modelled(edge.action, tree.legal(edge.node), tree.rng);
     reached.by_error = action != edge.action;
-    const Transition transition = run.mdp.step(reached.state, action);
-    tree.add(edge, static_cast<float>(transition.reward), run.mdp.legal_actions(reached.state));
+    return run.mdp.step(reached.state, action);
+  }
+
+  void add_node(GrowingTree& tree, GrowingTree::Edge edge, const Transition& transition) {
+    const Run& run = run_of(tree);
+    const Reached& reached = run.nodes[tree.nodes.size()];
+    tree.add(edge, as_seen(run, transition), run.mdp.legal_actions(reached.state));
     ++tree.spent;
     observe(tree);
-    if (tree.rollout_length > 0) roll_out(tree, run.mdp, reached.state);
+    if (tree.rollout_length > 0) roll_out(tree, run, reached.state);
+  }
+
+  float as_seen(const Run& run, const Transition& transition) const {
+    if (transition.seen_reward && settings_.agent != nullptr) return *transition.seen_reward;
+    return static_cast<float>(transition.reward / run.episode.view.reward_unit);
   }
 
   // An imperfect model sometimes gives the outcome of another legal action.
   int as_modelled(int action, ActionSet legal, Rng& rng) const {
-    if (settings_.model_error == 0 || std::has_single_bit(legal) || rng.uniform() >= settings_.model_error)
+    if (settings_.model_error == 0 || is_single(legal) || rng.uniform() >= settings_.model_error)
       return action;
     return draw_action(legal & ~only(action), rng);
   }
 
   // Uniformly random, so an imperfect model would change nothing.
-  void roll_out(GrowingTree& tree, const M& mdp, const State& from) {
+  void roll_out(GrowingTree& tree, const Run& run, const State& from) {
+    const M& mdp = run.mdp;
     const int most = settings_.free_rollouts ? tree.rollout_length
                                              : std::min(tree.rollout_length, tree.budget - tree.spent);
     GrowingTree::Rollout& rollout = tree.rollout = {};
     rolling_ = from;
     for (ActionSet legal = mdp.legal_actions(rolling_); legal != 0 && rollout.steps < most; ++rollout.steps) {
-      rollout.total_reward += static_cast<float>(mdp.step(rolling_, draw_action(legal, tree.rng)).reward);
+      rollout.total_reward += as_seen(run, mdp.step(rolling_, draw_action(legal, tree.rng)));
       legal = mdp.legal_actions(rolling_);
       rollout.terminal = legal == 0;
     }
@@ -173,7 +190,7 @@ class Player {
   // Noise is drawn once for each node.
   void observe(GrowingTree& tree) {
     if (settings_.agent == nullptr) return;
-    const Run& run = run_of(tree);
+    Run& run = run_of(tree);
     tree.observations.resize(tree.observations.size() + M::kShape.observation_size);
     run.mdp.observe(run.nodes[tree.newest()].state, tree.rng,
                     std::span(tree.observations).last(M::kShape.observation_size));
@@ -192,7 +209,7 @@ class Player {
         draws ? draw_action(tree.legal(0), tree.rng, chance) : best_action(tree.legal(0), chance);
     const Transition transition = run.mdp.step(run.nodes[0].state, action);
     run.episode.steps.push_back({action, static_cast<float>(transition.reward), std::log(chance(action))});
-    run.episode.plan += transition.letter;
+    write_step<M>(run.episode.plan, transition.symbol);
     run.episode.total_reward += transition.reward;
 
     // A subtree is kept only if its root is the state that was really reached.
@@ -209,6 +226,7 @@ class Player {
   std::unique_ptr<ForestPlanner> planner_;
   std::vector<GrowingTree*> growing_;
   std::vector<GrowingTree::Edge> edges_;
+  std::vector<Transition> transitions_;
   std::vector<float> probabilities_;
   State rolling_{};
 };

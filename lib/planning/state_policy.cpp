@@ -9,14 +9,14 @@ namespace {
 
 class StatePolicy : public ForestPlanner {
  public:
-  StatePolicy(const Agent& agent, Forest forest) : agent_(agent) {
+  StatePolicy(const Agent& agent, Forest forest, const nn::Items& items)
+      : agent_(agent), states_(agent.state_net->encoder, items, agent.shape) {
     for (GrowingTree& tree : forest) tree.set_note_size(agent.shape.actions);
   }
 
   void update(Trees trees) override {
     ops_.reset();
-    const nn::Matrix logits =
-        (*agent_.state_net)(ops_, newest_observations(ops_, trees, agent_.shape.observation_size));
+    const nn::Matrix logits = (*agent_.state_net)(ops_, states_.of(trees));
     for (size_t i = 0; i < trees.size(); ++i)
       std::copy_n(logits.row(i).data(), agent_.shape.actions, trees[i]->notes(0));
   }
@@ -32,13 +32,15 @@ class StatePolicy : public ForestPlanner {
 
  private:
   const Agent& agent_;
+  NewestStates states_;
   nn::CpuOps ops_;
 };
 
 }  // namespace
 
-std::unique_ptr<ForestPlanner> make_state_policy(const PlaySettings& settings, Forest forest) {
-  return std::make_unique<StatePolicy>(*settings.agent, forest);
+std::unique_ptr<ForestPlanner> make_state_policy(const PlaySettings& settings, Forest forest,
+                                                 const nn::Items& items) {
+  return std::make_unique<StatePolicy>(*settings.agent, forest, items);
 }
 
 }  // namespace coppice::planning

@@ -10,10 +10,18 @@ namespace {
 
 using nn::Matrix;
 
+// Many rows are one value, for which a call to memcpy costs more than the copy.
+void copy_row(const float* from, size_t size, float* to) {
+  size == 1 ? void(*to = *from) : void(std::copy_n(from, size, to));
+}
+
 class TreePolicy : public ForestPlanner {
  public:
-  TreePolicy(const PlaySettings& settings, Forest forest)
-      : net_(*settings.agent->tree_policy), exploration_(settings.exploration), probabilities_(net_.actions) {
+  TreePolicy(const PlaySettings& settings, Forest forest, const nn::Items& items)
+      : net_(*settings.agent->tree_policy),
+        exploration_(settings.exploration),
+        states_(net_.messages.encoder, items, settings.agent->shape),
+        probabilities_(net_.actions) {
     for (GrowingTree& tree : forest) tree.set_note_size(state_logits_at_ + net_.actions);
     if (settings.learned_expansion) {
       learned_.emplace(settings, [this](GrowingTree& tree, int32_t node, std::span<float> probabilities) {
@@ -58,13 +66,6 @@ class TreePolicy : public ForestPlanner {
   }
 
  private:
-  struct Place {
-    GrowingTree* tree;
-    int32_t node;
-
-    float* notes() const { return tree->notes(node); }
-  };
-
   // Equation 10, from the root down.
   GrowingTree::Edge descend(GrowingTree& tree) {
     for (int32_t node = 0;;) {
@@ -80,25 +81,25 @@ class TreePolicy : public ForestPlanner {
 
   Matrix load(std::span<const Place> places, size_t at, size_t columns) {
     const Matrix x = ops_.matrix(places.size(), columns);
-    for (size_t i = 0; i < x.rows; ++i) std::copy_n(places[i].notes() + at, columns, x.row(i).data());
+    for (size_t i = 0; i < x.rows; ++i) copy_row(places[i].notes() + at, columns, x.row(i).data());
     return x;
   }
 
   void store(Matrix x, size_t at) {
-    for (size_t i = 0; i < x.rows; ++i) std::ranges::copy(x.row(i), places_[i].notes() + at);
+    for (size_t i = 0; i < x.rows; ++i) copy_row(x.row(i).data(), x.columns, places_[i].notes() + at);
   }
 
   void encode_new_nodes(Trees trees) {
     ops_.reset();
-    const Matrix observations = newest_observations(ops_, trees, net_.observation_size);
+    const nn::States<nn::CpuOps>& states = states_.of(trees);
     const Matrix edges = ops_.matrix(trees.size(), nn::edge_feature_count(net_.actions));
     for (size_t i = 0; i < trees.size(); ++i) {
       const Tree::Node& node = trees[i]->nodes.back();
       nn::write_edge_features(edges.row(i), node.action, node.reward, node.terminal);
     }
-    const Matrix encoded = net_.messages.encode(ops_, observations);
+    const Matrix encoded = net_.messages.encoder(ops_, states);
     store(net_.messages.edge_input(ops_, encoded, edges), kInputAt);
-    store(net_.state_logits(ops_, encoded), state_logits_at_);
+    store(net_.state_logits(ops_, states, encoded), state_logits_at_);
   }
 
   void refresh_messages() {
@@ -127,7 +128,8 @@ class TreePolicy : public ForestPlanner {
     const GrowingTree& tree = *place.tree;
     const auto logit = [&](int action) {
       const int32_t child = tree.child(place.node, action);
-      return child < 0 ? place.notes()[state_logits_at_ + action] : tree.notes(child)[logit_at_];
+      const float of_state = place.notes()[state_logits_at_ + action];
+      return child < 0 ? of_state : tree.notes(child)[logit_at_] + (net_.corrects_state ? of_state : 0);
     };
     softmax(tree.legal(place.node), logit, probabilities);
   }
@@ -144,6 +146,7 @@ class TreePolicy : public ForestPlanner {
   size_t logit_at_ = attention_at_ + 1;
   size_t state_logits_at_ = logit_at_ + 1;
 
+  NewestStates states_;
   nn::CpuOps ops_;
   std::vector<Place> places_;
   std::vector<Place> senders_;
@@ -153,8 +156,9 @@ class TreePolicy : public ForestPlanner {
 
 }  // namespace
 
-std::unique_ptr<ForestPlanner> make_tree_policy(const PlaySettings& settings, Forest forest) {
-  return std::make_unique<TreePolicy>(settings, forest);
+std::unique_ptr<ForestPlanner> make_tree_policy(const PlaySettings& settings, Forest forest,
+                                                const nn::Items& items) {
+  return std::make_unique<TreePolicy>(settings, forest, items);
 }
 
 }  // namespace coppice::planning

@@ -31,7 +31,7 @@ void check_trace(const pb::Solution& solution) {
 
 }  // namespace
 
-void check_solution(const pb::Solution& solution, std::optional<double> optimum) {
+void check_solution(const pb::Solution& solution) {
   const auto status = solution.status();
   const bool has_plan = status == pb::Solution::solved || status == pb::Solution::optimal;
   if (!pb::Solution::Status_IsValid(status) || solution.has_cost() != has_plan ||
@@ -44,8 +44,8 @@ void check_solution(const pb::Solution& solution, std::optional<double> optimum)
       find_domain(solution.instance().domain()).replay(solution.instance().text(), solution.plan());
   if (has_plan) {
     if (!replay.solved) throw DataError("the plan does not reach the goal");
-    if (replay.steps != solution.cost())
-      throw DataError("the plan costs {}, not the {} claimed", replay.steps, solution.cost());
+    if (replay.cost != solution.cost())
+      throw DataError("the plan costs {}, not the {} claimed", replay.cost, solution.cost());
     if (status == pb::Solution::optimal ? solution.lower_bound() != solution.cost()
                                         : !(solution.lower_bound() <= solution.cost())) {
       throw DataError("the lower bound {} does not fit the status and the cost {}", solution.lower_bound(),
@@ -53,17 +53,9 @@ void check_solution(const pb::Solution& solution, std::optional<double> optimum)
     }
   }
   check_trace(solution);
-  if (!optimum) return;
-  if (has_plan && solution.cost() < *optimum)
-    throw DataError("the cost {} is below the given optimum {}", solution.cost(), *optimum);
-  if (status == pb::Solution::unsolvable)
-    throw DataError("it is called unsolvable, and the given optimum is {}", *optimum);
-  if (solution.lower_bound() > *optimum) {
-    throw DataError("the lower bound {} is above the given optimum {}", solution.lower_bound(), *optimum);
-  }
 }
 
-void check_episode(const pb::Episode& episode, std::optional<double> optimum) {
+double check_episode(const pb::Episode& episode) {
   const planning::Replay replay =
       find_domain(episode.instance().domain()).replay(episode.instance().text(), episode.plan());
   if (replay.steps > replay.max_steps)
@@ -79,8 +71,25 @@ void check_episode(const pb::Episode& episode, std::optional<double> optimum) {
       !close(std::accumulate(episode.rewards().begin(), episode.rewards().end(), 0.0), replay.total_reward)) {
     throw DataError("the episode's steps are not those of its plan");
   }
-  if (episode.solved() && replay.steps < optimum.value_or(0))
-    throw DataError("the cost {} is below the given optimum {}", replay.steps, *optimum);
+  return replay.cost;
+}
+
+void check_optimum(Result& result) {
+  if (!result.optimum) return;
+  const double optimum = *result.optimum;
+  // A real optimum is written to some number of digits, and may have been added up in another order.
+  const auto rounds_to = [&](double value) {
+    return value != std::floor(value) && std::abs(value - optimum) <= 1e-5 * optimum;
+  };
+  if (rounds_to(result.cost)) {
+    result.optimum = result.cost;
+  } else if (result.cost < optimum) {
+    throw DataError("the cost {} is below the given optimum {}", result.cost, optimum);
+  } else if (result.lower_bound == kForever) {
+    throw DataError("it is called unsolvable, and the given optimum is {}", optimum);
+  } else if (result.lower_bound > optimum && !rounds_to(result.lower_bound)) {
+    throw DataError("the lower bound {} is above the given optimum {}", result.lower_bound, optimum);
+  }
 }
 
 }  // namespace coppice::report

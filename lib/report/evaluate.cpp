@@ -53,8 +53,7 @@ class Evaluation {
           if (progress_.due()) progress_.show(fmt::format("{} checked", page_.results), std::nullopt);
         });
     if (!options_.optimal.empty() && page_.results > 0 && !optima_.matched()) {
-      throw DataError("{}: no index or name in it matches a result, so nothing was checked",
-                      options_.optimal);
+      throw DataError("{}: nothing in it matches a result, so nothing was checked", options_.optimal);
     }
     study_.finish(options_.baseline);
     const uint64_t seed = job_.command.seed();
@@ -88,15 +87,24 @@ class Evaluation {
     item.record = item.raw.parse({Kind::kSolution, Kind::kEpisode, Kind::kTree});
     const pb::Record& record = item.record;
     const std::optional<double> optimum = optima_.of(*stream::instance_of(record));
-    stream::at_place(item.raw, item.record, [&] {
-      record.has_episode() ? check_episode(record.episode(), optimum)
-                           : check_solution(*stream::solution_of(record), optimum);
-    });
     item.result = result_of(record, optimum, has_pictures());
+    stream::at_place(item.raw, item.record, [&] {
+      if (!record.has_episode()) {
+        check_solution(*stream::solution_of(record));
+      } else if (const double cost = check_episode(record.episode()); record.episode().solved()) {
+        item.result.cost = cost;
+      }
+      check_optimum(item.result);
+    });
     item.keys = group_keys(record, options_.group_by);
     if (options_.each) {
       Row row = row_of(record, options_.format != "table");
       if (!options_.optimal.empty()) add_optimum(row, item.result);
+      if (options_.format == "table") {  // a long plan would push the other columns out of sight
+        Row plan = std::move(row["plan"]);
+        row.erase("plan");
+        row["plan"] = std::move(plan);
+      }
       item.line = table_.prepare(row);
     }
     // Freeing the rest here keeps that work off the one thread that collects.

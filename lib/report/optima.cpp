@@ -7,7 +7,8 @@
 #include "core/errors.h"
 #include "core/text.h"
 #include "core/units.h"
-#include "stream/files.h"
+#include "report/check.h"
+#include "stream/scan.h"
 
 namespace coppice::report {
 namespace {
@@ -38,6 +39,10 @@ std::string plain_index(std::string_view field) {
 }  // namespace
 
 Optima::Optima(const std::string& path) {
+  if (boost::iends_with(path, ".pbz")) {
+    read_stream(path);
+    return;
+  }
   stream::InputFile file(path);
   const std::string bytes = file.read_all(size_t{256} << 20);
   try {
@@ -45,6 +50,20 @@ Optima::Optima(const std::string& path) {
   } catch (const DataError& error) {
     throw DataError("{}: {}", file.name(), error.what());
   }
+}
+
+void Optima::read_stream(const std::string& path) {
+  key_ = Key::kContent;
+  stream::Reader reader({path});
+  while (const auto raw = reader.next_raw()) {
+    throw_if_stopped();
+    const pb::Record record = raw->parse({stream::Kind::kSolution, stream::Kind::kTree});
+    const pb::Solution& solution = *stream::solution_of(record);
+    stream::at_place(*raw, record, [&] { check_solution(solution); });
+    if (solution.status() == pb::Solution::optimal)
+      costs_.emplace(key_of(solution.instance()), solution.cost());
+  }
+  reader.throw_if_interrupted();
 }
 
 void Optima::read(std::string_view text) {
@@ -58,8 +77,9 @@ void Optima::read(std::string_view text) {
   const auto column = [&](const char* name) -> size_t {
     return std::ranges::find(header, name) - header.begin();
   };
-  by_name_ = column("index") == header.size();
-  const size_t key = column(by_name_ ? "name" : "index");
+  const bool by_name = column("index") == header.size();
+  key_ = by_name ? Key::kName : Key::kIndex;
+  const size_t key = column(by_name ? "name" : "index");
   const size_t cost = column("cost");
   if (std::max(key, cost) == header.size()) {
     throw DataError("line {}: wanted a header with 'index' or 'name', and 'cost', split by tabs", line + 1);
@@ -71,7 +91,7 @@ void Optima::read(std::string_view text) {
       if (fields.size() <= std::max(key, cost)) throw UsageError("too few fields; they are split by tabs");
       if (is_unknown(fields[cost])) continue;
       const double value = parse_number(fields[cost]);
-      const auto entry = costs_.emplace(by_name_ ? fields[key] : plain_index(fields[key]), value).first;
+      const auto entry = costs_.emplace(by_name ? fields[key] : plain_index(fields[key]), value).first;
       if (entry->second != value) throw UsageError("'{}' already has another cost", fields[key]);
     } catch (const UsageError& error) {
       throw DataError("line {}: {}", line + 1, error.what());
@@ -80,18 +100,20 @@ void Optima::read(std::string_view text) {
 }
 
 std::string Optima::key_of(const pb::Instance& instance) const {
-  return by_name_ ? instance.name() : std::to_string(instance.index());
+  if (key_ == Key::kContent) return std::to_string(stream::content_hash(instance));
+  return key_ == Key::kName ? instance.name() : std::to_string(instance.index());
 }
 
 void Optima::note_match(const pb::Instance& instance, uint64_t hash) {
   if (matches_.try_emplace(key_of(instance), hash).first->second != hash) {
     throw DataError(
         "a different instance has the same {}, so --optimal cannot tell them apart; evaluate each set alone",
-        by_name_ ? "name" : "index");
+        key_ == Key::kName ? "name" : "index");
   }
 }
 
 std::optional<double> Optima::of(const pb::Instance& instance) const {
+  if (costs_.empty()) return std::nullopt;
   const auto found = costs_.find(key_of(instance));
   return found == costs_.end() ? std::nullopt : std::optional(found->second);
 }

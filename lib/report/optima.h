@@ -8,7 +8,8 @@
 
 namespace coppice::report {
 
-// Known optimal costs, from a tab-separated file whose header names `cost`, and `index` or `name`.
+// Known optimal costs, from a tab-separated file whose header names `cost`, and `index` or `name`, or from
+// the proven solutions in a stream, which are matched by content.
 class Optima {
  public:
   Optima() = default;
@@ -22,9 +23,11 @@ class Optima {
 
  private:
   void read(std::string_view text);
+  void read_stream(const std::string& path);
   std::string key_of(const pb::Instance& instance) const;
 
-  bool by_name_ = false;
+  enum class Key { kIndex, kName, kContent };
+  Key key_ = Key::kIndex;
   std::unordered_map<std::string, double> costs_;
   std::unordered_map<std::string, uint64_t> matches_;
 };

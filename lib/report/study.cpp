@@ -28,7 +28,6 @@ void read_solution(const pb::Solution& solution, bool whole_trace, Result& resul
 
 void read_episode(const pb::Episode& episode, Result& result) {
   result.of_episode = true;
-  if (episode.solved()) result.cost = episode.actions_size();
   result.effort = static_cast<double>(episode.transitions());
   result.seconds = episode.seconds();
   result.total_reward = episode.return_();
@@ -70,8 +69,9 @@ void Study::check(Result& result) {
   result.instance = known_places_.try_emplace(result.hash, known_.size()).first->second;
   if (result.instance == known_.size()) known_.push_back({result.hash});
   Known& known = known_[result.instance];
-  known.best = std::min({known.best, result.cost, result.optimum.value_or(kForever)});
+  known.best = std::min(known.best, result.cost);
   known.lower_bound = std::max(known.lower_bound, result.lower_bound);
+  if (result.optimum) known.best = std::min(known.best, std::max(*result.optimum, known.lower_bound));
   if (known.lower_bound > known.best) {
     throw DataError("the results disagree: one has a plan of cost {}, and another claims {}", known.best,
                     known.lower_bound == kForever ? "that there is none"

@@ -141,9 +141,10 @@ class RunSummary {
 
   void add_comparison(Row& row) const {
     const auto common = [&](const Result& result) { return comparison_.all_solved(result); };
-    const std::vector<Column> on_common{{run_.of_episodes ? "steps" : "cost", Measure::kCost},
-                                        {run_.of_episodes ? "transitions" : "expansions", Measure::kEffort},
-                                        {"seconds", Measure::kSeconds}};
+    const std::vector<Column> on_common{
+        {run_.of_episodes ? "steps" : "cost", run_.of_episodes ? Measure::kSteps : Measure::kCost},
+        {run_.of_episodes ? "transitions" : "expansions", Measure::kEffort},
+        {"seconds", Measure::kSeconds}};
     row.emplace("common_instances", count_instances(common));
     std::vector<Estimate> means;
     for (const Column& column : on_common)

@@ -12,9 +12,12 @@ function show(step) {
   element("stage").firstChild.setCurrentTime(step * plan.seconds);
   element("position").value = `Step ${step} of ${plan.steps}`;
   const [before, last, after] = element("moves").children;
-  before.textContent = plan.moves.slice(0, Math.max(step - 1, 0));
-  last.textContent = step > 0 ? plan.moves[step - 1] : "";
-  after.textContent = plan.moves.slice(step);
+  // A plan is letters, or spaced words that may begin with where it starts.
+  const moves = plan.moves.match(plan.moves.includes(" ") ? /\S+ ?/g : /./g) ?? [];
+  const done = step + moves.length - plan.steps;
+  before.textContent = moves.slice(0, Math.max(done - 1, 0)).join("");
+  last.textContent = moves[done - 1] ?? "";
+  after.textContent = moves.slice(done).join("");
 }
 
 function pause() {

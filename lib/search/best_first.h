@@ -12,6 +12,7 @@
 
 #include "core/block_array.h"
 #include "search/bucket_queue.h"
+#include "search/heap_queue.h"
 #include "search/settings.h"
 #include "search/space.h"
 
@@ -21,6 +22,7 @@ template <Space S>
 class BestFirst {
  public:
   using State = typename S::State;
+  using Cost = CostOf<S>;
 
   struct Node {
     State state;
@@ -38,11 +40,12 @@ class BestFirst {
         settings_(settings),
         guide_(guide),
         clock_(clock),
-        g_scale_(static_cast<float>(kKeysPerCost / settings.weight)) {}
+        g_scale_(static_cast<Real>(kKeysPerCost / settings.weight)) {}
 
   Result run() {
-    const Child<State> root = space_.root();
-    if (root.bound < kInfinite) add(root, kNoNode, static_cast<float>(root.bound));
+    if constexpr (requires { space_.known_goal(); }) add(space_.known_goal(), kNoNode, 0);
+    const Child<State, Cost> root = space_.root();
+    if (root.bound < kNoPlan) add(root, kNoNode, static_cast<Real>(root.bound));
     std::optional<StoppedBy> stop;
     while (!stop) stop = step();
     return finish(*stop);
@@ -60,6 +63,11 @@ class BestFirst {
   }
 
  private:
+  static constexpr bool kWide = sizeof(Cost) > sizeof(int32_t);
+  using Queue = std::conditional_t<kWide, HeapQueue, BucketQueue>;
+  using Real = std::conditional_t<kWide, double, float>;
+
+  static constexpr Cost kNoPlan = kInfiniteAs<Cost>;
   static constexpr float kKeysPerCost = 8;
   static constexpr float kMaxCorrection = 1 << 16;
   static constexpr NodeId kMaxNodes = kNoNode - (1U << 20);
@@ -69,7 +77,9 @@ class BestFirst {
     const NodeId least = top<&Node::bound_link>(by_bound_, incumbent_);
     raise_lower_bound(least == kNoNode ? incumbent_ : node(least).f);
     if (lower_bound_ >= incumbent_) return StoppedBy::kProof;
-    if (goal_ != kNoNode && incumbent_ - lower_bound_ <= settings_.gap * incumbent_) return StoppedBy::kGap;
+    if (goal_ != kNoNode &&
+        static_cast<double>(incumbent_ - lower_bound_) <= settings_.gap * static_cast<double>(incumbent_))
+      return StoppedBy::kGap;
 
     const bool for_bound = bound_credit_ >= 1;
     const NodeId id = for_bound ? least : top<&Node::open_link>(open_, settings_.first ? goal_key_ : kAnyKey);
@@ -86,7 +96,7 @@ class BestFirst {
 
   // The first node of a queue that is neither closed nor pruned by the incumbent.
   template <NodeId Node::*kLink>
-  NodeId top(BucketQueue& queue, size_t key_limit) {
+  NodeId top(Queue& queue, size_t key_limit) {
     for (;;) {
       const NodeId id = queue.top(key_limit);
       if (id == kNoNode || (!node(id).closed && node(id).f < incumbent_)) return id;
@@ -100,20 +110,21 @@ class BestFirst {
     ++result_.expansions;
     result_.generated += children_.size();
     if (guide_ == nullptr) {
-      for (const auto& child : children_) add(child, parent, static_cast<float>(child.bound));
-    } else if (!children_.empty()) {
+      for (const auto& child : children_) add(child, parent, static_cast<Real>(child.bound));
+    } else if constexpr (requires { space_.describe(children_, batch_); }) {
+      if (children_.empty()) return;
       space_.describe(children_, batch_);
       estimates_.resize(children_.size());
       guide_->estimate(batch_, estimates_);
       for (size_t i = 0; i < children_.size(); ++i) {
         // The cost to go is never below the bound. fmax also turns NaN into the bound.
-        const auto bound = static_cast<float>(children_[i].bound);
+        const auto bound = static_cast<Real>(children_[i].bound);
         add(children_[i], parent, std::fmin(std::fmax(estimates_[i], bound), bound + kMaxCorrection));
       }
     }
   }
 
-  void add(const Child<State>& child, NodeId parent, float estimate) {
+  void add(const Child<State, Cost>& child, NodeId parent, Real estimate) {
     if (child.g + child.bound >= incumbent_) return;  // the pruning rule
     const NodeId id = nodes_.size();
     Node& added = *nodes_.append();
@@ -132,20 +143,25 @@ class BestFirst {
   }
 
   // g + w * estimate, divided by w so that keys stay small at any weight.
-  size_t key(Cost g, float estimate) const {
-    return static_cast<int64_t>(static_cast<float>(g) * g_scale_ + estimate * kKeysPerCost);
+  size_t key(Cost g, Real estimate) const {
+    return static_cast<int64_t>(static_cast<Real>(g) * g_scale_ + estimate * kKeysPerCost);
   }
 
   void raise_lower_bound(Cost value) {
     if (value <= lower_bound_) return;
     lower_bound_ = value;
-    if (value < kInfinite) record_improvement();
+    if (value < kNoPlan) record_improvement();
   }
 
   void record_improvement() {
     auto& trace = result_.trace;
     if (!trace.empty() && trace.back().expansions == result_.expansions) trace.pop_back();
-    trace.push_back({result_.expansions, clock_.seconds(), cost(), std::max(lower_bound_, 0)});
+    // Fine costs raise the bound at almost every expansion. Of such points, about one is kept for each 1%.
+    if (kWide && trace.size() > 1 && trace.end()[-2].cost == trace.back().cost &&
+        100 * trace.back().expansions < 101 * trace.end()[-2].expansions)
+      trace.pop_back();
+    trace.push_back(
+        {result_.expansions, clock_.seconds(), cost(), in_units(std::max<Cost>(lower_bound_, 0))});
   }
 
   std::optional<StoppedBy> reached_limit() {
@@ -162,13 +178,21 @@ class BestFirst {
     return std::nullopt;
   }
 
-  std::optional<Cost> cost() const { return goal_ == kNoNode ? std::nullopt : std::optional(incumbent_); }
+  double in_units(Cost value) const {
+    if constexpr (requires { space_.costs_per_unit(); })
+      return static_cast<double>(value) / space_.costs_per_unit();
+    return static_cast<double>(value);
+  }
+
+  std::optional<double> cost() const {
+    return goal_ == kNoNode ? std::nullopt : std::optional(in_units(incumbent_));
+  }
 
   Result finish(StoppedBy stop) {
     const bool proven = stop == StoppedBy::kProof;
     result_.stopped_by = stop;
     result_.cost = cost();
-    if (lower_bound_ < kInfinite) result_.lower_bound = lower_bound_;
+    if (lower_bound_ < kNoPlan) result_.lower_bound = in_units(lower_bound_);
     if (goal_ == kNoNode) {
       result_.status = proven ? Status::kUnsolvable : Status::kUnsolved;
     } else {
@@ -184,21 +208,21 @@ class BestFirst {
   Settings settings_;
   Guide* guide_;
   const Stopwatch& clock_;
-  float g_scale_;
+  Real g_scale_;
 
   BlockArray<Node> nodes_;
-  BucketQueue open_;
-  BucketQueue by_bound_;
+  Queue open_;
+  Queue by_bound_;
   NodeId goal_ = kNoNode;
   size_t goal_key_ = kAnyKey;
-  Cost incumbent_ = kInfinite;
+  Cost incumbent_ = kNoPlan;
   Cost lower_bound_ = -1;
   double bound_credit_ = 0;
   uint64_t selections_ = 0;
   uint64_t next_check_ = 0;
   Result result_;
 
-  std::vector<Child<State>> children_;
+  std::vector<Child<State, Cost>> children_;
   PieceBatch batch_;
   std::vector<float> estimates_;
 };

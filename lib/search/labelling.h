@@ -86,7 +86,8 @@ LabelledTree label_tree(S& space, const LabelSettings& settings, const Stopwatch
     } else if (result.status == Status::kUnsolvable) {
       tree.nodes[at].knowledge = Knowledge::kDeadEnd;
     } else {
-      tree.nodes[at].cost_to_go = std::max(tree.nodes[at].cost_to_go, result.lower_bound.value_or(0));
+      tree.nodes[at].cost_to_go =
+          std::max(tree.nodes[at].cost_to_go, static_cast<Cost>(result.lower_bound.value_or(0)));
     }
   }
   return tree;

@@ -33,15 +33,16 @@ enum class StoppedBy { kProof, kFirst, kGap, kTime, kExpansions, kMemory };
 struct TracePoint {
   uint64_t expansions;
   double seconds;
-  std::optional<Cost> cost;
-  Cost lower_bound;
+  std::optional<double> cost;
+  double lower_bound;
 };
 
+// Costs are in the user's units.
 struct Result {
   Status status = Status::kUnsolved;
   StoppedBy stopped_by = StoppedBy::kProof;
-  std::optional<Cost> cost;
-  std::optional<Cost> lower_bound;  // absent only when unsolvable
+  std::optional<double> cost;
+  std::optional<double> lower_bound;  // absent only when unsolvable
   std::string plan;
   uint64_t expansions = 0;
   uint64_t generated = 0;

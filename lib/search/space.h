@@ -15,28 +15,36 @@
 namespace coppice::search {
 
 using Cost = int32_t;
-inline constexpr Cost kInfinite = 1 << 30;
+// A space whose costs are large, or are real numbers in fixed point, uses int64_t in place of Cost.
+template <class C>
+inline constexpr C kInfiniteAs = C{1} << (8 * sizeof(C) - 2);
+inline constexpr Cost kInfinite = kInfiniteAs<Cost>;
 
-template <class State>
+template <class State, class C = Cost>
 struct Child {
   State state;
-  Cost g;
-  Cost bound;  // admissible; kInfinite where there is provably no plan
+  C g;
+  C bound;  // admissible; kInfinite where there is provably no plan
   bool is_goal;
 };
 
-template <class S, class State = typename S::State>
-concept Space = requires(S space, State state, Cost cost, std::vector<Child<State>> children,
-                         PieceBatch batch, std::span<const State> path) {
-  { space.root() } -> std::same_as<Child<State>>;
+template <class S>
+using CostOf = decltype(std::declval<S&>().root().g);
+
+// A space may also supply:
+//   describe(children, batch)  to show the current state's successors to a guide;
+//   known_goal()               a Child that is a plan found some other way, as the first incumbent;
+//   costs_per_unit()           where its costs are fractions of the user's unit.
+template <class S, class State = typename S::State, class C = CostOf<S>>
+concept Space = requires(S space, State state, C cost, std::vector<Child<State, C>> children,
+                         std::span<const State> path) {
+  { space.root() } -> std::same_as<Child<State, C>>;
   // Makes the state, reached at the given g, the current one. False if an earlier expansion already
   // gave all of its successors at no greater g.
   { space.enter(state, cost) } -> std::same_as<bool>;
   // Appends the current state's successors. It may leave out those whose g + bound reaches the given
   // limit, which never rises between calls, and those that it has given before at no greater g.
   space.expand(cost, children);
-  // Shows those successors to a guide.
-  space.describe(children, batch);
   // The plan along the path of states from the root.
   { space.plan(path) } -> std::same_as<std::string>;
   // The memory held, counting what the next expansions may have to reserve.

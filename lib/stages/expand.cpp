@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/text.h"
 #include "planning/agent.h"
 #include "stages/instance_stage.h"
 
@@ -87,6 +88,17 @@ class EpisodeMaker {
     return settings;
   }
 
+  // Also checks the instance. Those that look the same to a network, as in other units, draw the same
+  // numbers.
+  uint64_t random_key(const Domain& domain, const pb::Instance& instance) const {
+    domain.replay(instance.text(), "");
+    const std::vector<float> seen =
+        model_ ? domain.view(instance.text()).items.features : std::vector<float>();
+    return seen.empty()
+               ? stream::content_hash(instance)
+               : hash_bytes({reinterpret_cast<const char*>(seen.data()), seen.size() * sizeof(float)});
+  }
+
   // Instances of one domain, with one checkpoint.
   void play_run(const Domain& domain, std::span<const pb::Record> inputs, size_t checkpoint,
                 std::span<pb::Record> outputs) const {
@@ -103,8 +115,8 @@ class EpisodeMaker {
     std::vector<planning::EpisodeRequest> requests;
     for (const pb::Record& input : inputs) {
       const pb::Instance& instance = input.instance();
-      on_instance(instance, [&] { domain.replay(instance.text(), ""); });
-      requests.push_back({instance.text(), Rng(seed_, stream::content_hash(instance), epoch).next()});
+      const uint64_t key = on_instance(instance, [&] { return random_key(domain, instance); });
+      requests.push_back({instance.text(), Rng(seed_, key, epoch).next()});
     }
     const Stopwatch clock;
     const std::vector<planning::Episode> episodes = domain.play(requests, settings);
@@ -166,8 +178,7 @@ void TreeOptions::apply_to(planning::PlaySettings& settings) const {
 }
 
 void check_shape(const nn::Model& model, const Domain& domain) {
-  const planning::Shape shape = domain.episode_shape();
-  if (model.size("observation") != shape.observation_size || model.size("actions") != shape.actions) {
+  if (planning::shape_of(model) != domain.episode_shape()) {
     throw DataError("the model's observations or actions are not those of {}", domain.name());
   }
 }

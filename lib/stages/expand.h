@@ -10,7 +10,7 @@
 namespace coppice::stages {
 
 // Episodes played side by side on one thread.
-inline constexpr size_t kEpisodesPerBatch = 12;
+inline constexpr size_t kEpisodesPerBatch = 32;
 inline constexpr int kLargestBudget = 100'000;
 
 // How trees are grown, in play and in training.

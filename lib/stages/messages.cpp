@@ -74,6 +74,17 @@ planning::Tree read_tree(const pb::DecisionTree& message, planning::Shape shape)
   return tree;
 }
 
+void check_items(const planning::Tree& tree, planning::Shape shape, int32_t count) {
+  using Seen = nn::ItemObservation;
+  for (size_t first = 0; first < tree.observations.size(); first += shape.observation_size) {
+    for (size_t i = Seen::kFirst; i < Seen::distances_at(shape.actions); ++i) {
+      const float item = tree.observations[first + i];
+      if (!(item >= (i < Seen::kTargets ? 0.0F : -1.0F) && item < static_cast<float>(count)))
+        throw DataError("a decision tree names an item that its instance does not have");
+    }
+  }
+}
+
 }  // namespace
 
 // The enumerations have the same order on both sides.
@@ -125,7 +136,7 @@ void write_message(const planning::Episode& episode, pb::Episode& message) {
   for (const planning::Tree& tree : episode.trees) write_tree(tree, *message.add_trees());
 }
 
-planning::Episode read_message(const pb::Episode& message, planning::Shape shape) {
+planning::Episode read_message(const pb::Episode& message, planning::Shape shape, planning::View view) {
   const int steps = message.actions_size();
   if (!message.sampled() || message.trees_size() != steps + (message.terminal() ? 0 : 1)) {
     throw DataError("wanted an episode from expand-trees --act sample with its trees, found {}",
@@ -141,7 +152,11 @@ planning::Episode read_message(const pb::Episode& message, planning::Shape shape
     episode.steps.push_back(
         {static_cast<int32_t>(message.actions(t)), message.rewards(t), message.log_probabilities(t)});
   }
-  for (const pb::DecisionTree& tree : message.trees()) episode.trees.push_back(read_tree(tree, shape));
+  for (const pb::DecisionTree& tree : message.trees()) {
+    episode.trees.push_back(read_tree(tree, shape));
+    if (shape.item_features > 0) check_items(episode.trees.back(), shape, view.items.count);
+  }
+  episode.view = std::move(view);
   episode.total_reward = message.return_();
   episode.terminal = message.terminal();
   episode.budget = static_cast<int>(message.budget());

@@ -17,7 +17,7 @@ void write_message(const training::Checkpoint& checkpoint, pb::Checkpoint& messa
 training::Checkpoint read_message(const pb::Checkpoint& message);
 
 // What training needs of a sampled episode. Throws DataError unless its steps and trees fit the shape.
-planning::Episode read_message(const pb::Episode& message, planning::Shape shape);
+planning::Episode read_message(const pb::Episode& message, planning::Shape shape, planning::View view);
 
 // Calls work(), and names the instance in any DataError that it throws.
 template <class Work>

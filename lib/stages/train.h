@@ -8,13 +8,15 @@
 #include "stages/model_file.h"
 #include "training/episodes.h"
 #include "training/heuristic.h"
+#include "training/untrained.h"
 
 namespace coppice::stages {
 
 struct TrainOptions {
   int default_epochs;  // with neither limit given
-  int checkpoint_every;
-  int held_back;  // the most instances to hold back for validation
+  int first_interval;  // between checkpoints
+  std::optional<int> checkpoint_every{};
+  std::optional<int> held_back{};  // the most instances to hold back for validation
   std::optional<int> epochs{};
   double seconds = kForever;
   std::string device = "auto";
@@ -24,33 +26,37 @@ struct TrainOptions {
 };
 
 struct HeuristicOptions {
-  TrainOptions train{.default_epochs = 20, .checkpoint_every = 2, .held_back = 300};
+  static constexpr int kHeldBack = 300;
+
+  TrainOptions train{.default_epochs = 20, .first_interval = 2};
   training::HeuristicSettings settings;
 };
 
 struct EpisodeTrainOptions {
-  TrainOptions train{.default_epochs = 150, .checkpoint_every = 5, .held_back = 96};
+  static constexpr int kStateWidth = 64;  // of a network that sees no tree
+
+  TrainOptions train{.default_epochs = 150, .first_interval = 5};
   training::EpisodeSettings settings;
   TreeOptions trees;
   // Kept in the model, as the exploration is. These replace the values of one that training goes on from.
   std::optional<double> reward_scale;
+  std::optional<double> gamma;
+  std::optional<int> episode_steps;
+  std::optional<int> width;
+  training::NetworkSizes sizes{};  // but for the width
 };
 
 struct PpoOptions : EpisodeTrainOptions {
-  static constexpr int kTreeWidth = 32;
-  static constexpr int kStateWidth = 64;
-
   // Empty: as the model, else a tree policy with learned expansion.
   std::string policy;
   std::string expansion;
-  std::optional<int> width;
+  std::string readout;  // empty: as the model, else the paper's with its expansion
   training::PpoSettings ppo;
 };
 
 struct AlphaZeroOptions : EpisodeTrainOptions {
   std::string planner;  // empty: the model's own
   std::string choose;
-  int width = 64;
   double value_weight = 1;
 };
 

@@ -21,13 +21,13 @@ class Collector {
 
   // Whole episodes on random instances, until they hold an epoch's steps.
   std::vector<Episode> collect(const nn::Model& model, int epoch, const std::vector<std::string>& instances) {
-    constexpr size_t kFirstRound = 16;
     const size_t wanted = options_.settings.steps_per_epoch;
+    const size_t first_round = std::clamp<size_t>(wanted / 300, 2, 16);
     Rng rng(seed_, epoch, 1);
     std::vector<Episode> episodes;
-    for (size_t steps = 0; steps < wanted && episodes.size() < wanted + kFirstRound;) {
+    for (size_t steps = 0; steps < wanted && episodes.size() < wanted + first_round;) {
       // As many more as the lengths so far suggest.
-      const size_t more = steps == 0 ? kFirstRound : (wanted - steps) * episodes.size() / steps + 1;
+      const size_t more = steps == 0 ? first_round : (wanted - steps) * episodes.size() / steps + 1;
       std::vector<planning::EpisodeRequest> requests(std::min(more, wanted));
       for (auto& request : requests) request = {instances[rng.below(instances.size())], rng.next()};
       for (Episode& episode : play(model, requests, true)) {
@@ -58,6 +58,7 @@ class Collector {
     options_.trees.apply_to(settings);
     settings.budget = for_training ? budget_ : Range{budget_.high, budget_.high};
     settings.sample = settings.keep_trees = for_training;
+    if (for_training) settings.max_steps = options_.episode_steps.value_or(domain_.tuning().episode_steps);
     std::vector<Episode> episodes(requests.size());
     const size_t threads = threads_.count();
     const size_t size = std::min(kEpisodesPerBatch, (requests.size() + threads - 1) / threads);
@@ -81,7 +82,8 @@ class Collector {
 Episode on_policy_episode(const pb::Episode& message, const std::optional<ModelFile>& model) {
   if (!message.has_model())
     throw DataError("wanted episodes of a model, found those of {}", message.planner());
-  Episode episode = read_message(message, find_domain(message.instance().domain()).episode_shape());
+  const Domain& domain = find_domain(message.instance().domain());
+  Episode episode = read_message(message, domain.episode_shape(), domain.view(message.instance().text()));
   if (!model)
     throw UsageError("training on episodes needs --model, the one that expand-trees played them with");
   if (message.model().weights_hash() != model->weights_hash(0)) {
@@ -97,7 +99,8 @@ Episode on_policy_episode(const pb::Episode& message, const std::optional<ModelF
 
 struct Method {
   Range usual_budget;
-  std::function<nn::Model(const Domain&)> untrained;
+  bool reads_trees;
+  std::function<nn::Model(const training::NetworkTask&)> untrained;
   // Puts options into the description that training starts from.
   std::function<void(nn::Model&)> adjust;
   std::function<std::unique_ptr<training::Trainer>(const training::EpisodeTask&)> make_trainer;
@@ -110,7 +113,9 @@ void train_on_episodes(stream::Job& job, TrainingRun& run, const EpisodeTrainOpt
   std::vector<uint64_t> hashes;
   std::vector<Episode> given;
   const auto checked_text = [](const pb::Instance& instance) {
-    find_domain(instance.domain()).replay(instance.text(), "");
+    const Domain& domain = find_domain(instance.domain());
+    domain.replay(instance.text(), "");
+    domain.view(instance.text());
     return instance.text();
   };
   run.read_input({stream::Kind::kInstance, stream::Kind::kEpisode}, [&](const pb::Record& record) {
@@ -127,12 +132,12 @@ void train_on_episodes(stream::Job& job, TrainingRun& run, const EpisodeTrainOpt
   run.read_validation(stream::Kind::kInstance, [&](const pb::Record& record) {
     validation.push_back(checked_text(record.instance()));
   });
-  run.split(instances, hashes, validation);
+  const Domain& domain = find_domain(run.domain());
+  run.split(instances, hashes, validation, domain.tuning().held_back);
 
   const bool one_update = !given.empty();
   if (one_update && options.train.epochs.value_or(1) != 1)
     throw UsageError("episodes give exactly one update; leave out --epochs");
-  const Domain& domain = find_domain(run.domain());
   const Range budget = options.trees.budget.value_or(method.usual_budget);
   const int largest =
       one_update ? std::ranges::max_element(given, {}, &Episode::budget)->budget : budget.high;
@@ -149,14 +154,23 @@ void train_on_episodes(stream::Job& job, TrainingRun& run, const EpisodeTrainOpt
       start.model.shape["largest_tree"] = std::max<double>(start.model.number("largest_tree"), largest);
     if (options.trees.exploration) start.model.shape["exploration"] = *options.trees.exploration;
     if (options.reward_scale) start.model.shape["reward_scale"] = *options.reward_scale;
+    start.model.shape.emplace("gamma", domain.tuning().gamma);
+    if (options.gamma) start.model.shape["gamma"] = *options.gamma;
     check_shape(start.model, domain);
-    const bool collects_for_expansion = nn::has_learned_expansion(start.model) && !one_update;
+    // The expansion policy's gradient is noisy, so it gains more from fresh episodes than from more passes.
+    const bool one_pass = nn::has_learned_expansion(start.model) && !one_update;
+    planning::Tuning usual = domain.tuning();
+    if (one_pass) {
+      usual.learning_rate *= 2;
+      usual.entropy *= 0.3;
+    }
     return method.make_trainer(
-        {start, options.settings,
-         collects_for_expansion ? training::kLearnedExpansionPace : training::kUsualPace, experience,
-         hardware});
+        {start, options.settings, usual, one_pass ? 1 : training::kUsualPasses, experience, hardware});
   };
-  run.train(method.untrained(domain), make_trainer, one_update ? std::optional(1) : std::nullopt);
+  training::NetworkTask task{domain.name(), domain.episode_shape(), options.sizes, domain.tuning()};
+  task.sizes.width =
+      options.width.value_or(method.reads_trees ? task.tuning.tree_width : EpisodeTrainOptions::kStateWidth);
+  run.train(method.untrained(task), make_trainer, one_update ? std::optional(1) : std::nullopt);
 }
 
 }  // namespace
@@ -165,30 +179,32 @@ void train_ppo(stream::Job& job, const PpoOptions& options) {
   TrainingRun run(job, options.train, {nn::kTreePolicyNetwork, nn::kStatePolicyNetwork});
   bool state = options.policy == "state";
   bool learned = options.expansion != "paper";
+  const bool corrects = options.readout.empty() ? learned : options.readout == "added";
   if (run.model()) {
     const nn::Model& model = run.model()->checkpoints()[0].model;
     if ((!options.policy.empty() && state != (model.network == nn::kStatePolicyNetwork)) ||
-        (!options.expansion.empty() && learned != nn::has_learned_expansion(model))) {
+        (!options.expansion.empty() && learned != nn::has_learned_expansion(model)) ||
+        (!options.readout.empty() && corrects != model.shape.contains("corrects_state"))) {
       throw UsageError(
-          "--model has another --policy or --expansion; leave the option out to go on with the model's");
+          "--model has another --policy, --expansion or --readout; leave the option out to go on with the "
+          "model's");
     }
     state = model.network == nn::kStatePolicyNetwork;
     learned = nn::has_learned_expansion(model);
   }
   const bool dropout = options.ppo.message_dropout > 0;
-  if (state && (dropout || !options.expansion.empty()))
-    throw UsageError("--policy state has no tree, so no --expansion or --message-dropout");
+  if (state && (dropout || !(options.expansion + options.readout).empty()))
+    throw UsageError("--policy state has no tree, so no --expansion, --readout or --message-dropout");
   if (!state && learned && options.trees.exploration)
     throw UsageError("--exploration needs --expansion paper");
 
-  const auto untrained = [&](const Domain& domain) {
-    const int width = options.width.value_or(state ? PpoOptions::kStateWidth : PpoOptions::kTreeWidth);
-    return state ? training::state_policy_model(domain.name(), domain.episode_shape(), width)
-                 : training::tree_policy_model(domain.name(), domain.episode_shape(), width, learned);
+  const auto untrained = [&](const training::NetworkTask& task) {
+    return state ? training::state_policy_model(task) : training::tree_policy_model(task, learned, corrects);
   };
   train_on_episodes(
       job, run, options,
       {{dropout ? 20 : 0, 20},
+       !state,
        untrained,
        [](nn::Model& /*model*/) {},
        [&](const training::EpisodeTask& task) { return training::make_ppo_trainer(task, options.ppo); }});
@@ -201,19 +217,19 @@ void train_alphazero(stream::Job& job, const AlphaZeroOptions& options) {
   if (gumbel && (!options.choose.empty() || options.trees.exploration == 0))
     throw UsageError("--planner gumbel takes no --choose, and an --exploration above 0");
 
-  const auto untrained = [&](const Domain& domain) {
-    return training::alphazero_model(domain.name(), domain.episode_shape(), options.width, gumbel);
+  const auto untrained = [&](const training::NetworkTask& task) {
+    return training::alphazero_model(task, gumbel);
   };
   const auto adjust = [&](nn::Model& model) {
     if ((std::exchange(model.shape["gumbel"], gumbel ? 1 : 0) != 0) != gumbel)
       model.shape["exploration"] =
           planning::usual_exploration(gumbel ? planning::Planner::kGumbel : planning::Planner::kAlphaZero);
     if (!options.choose.empty()) model.shape["acts_by_visits"] = options.choose == "visits" ? 1 : 0;
-    model.shape["gamma"] = options.settings.gamma;
   };
-  train_on_episodes(job, run, options, {{20, 20}, untrained, adjust, [&](const training::EpisodeTask& task) {
-                                          return training::make_alphazero_trainer(task, options.value_weight);
-                                        }});
+  train_on_episodes(job, run, options,
+                    {{20, 20}, false, untrained, adjust, [&](const training::EpisodeTask& task) {
+                       return training::make_alphazero_trainer(task, options.value_weight);
+                     }});
 }
 
 }  // namespace coppice::stages

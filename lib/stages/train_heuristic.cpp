@@ -52,7 +52,7 @@ void train_heuristic(stream::Job& job, const HeuristicOptions& options) {
   run.read_validation(stream::Kind::kTree, [&](const pb::Record& record) {
     if (!record.tree().parent().empty()) validation.push_back(example_of(record.tree()));
   });
-  run.split(examples, hashes, validation);
+  run.split(examples, hashes, validation, HeuristicOptions::kHeldBack);
 
   run.train(training::incremental_model(run.domain(), examples[0].board, options.settings),
             [&](const training::Checkpoint& start, const training::Hardware& hardware) {

@@ -1,6 +1,7 @@
 #include "stages/training_run.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/progress.h"
 #include "core/text.h"
@@ -16,6 +17,13 @@ uint64_t fingerprint(const pb::Record& record, uint64_t seed) {
   return hash_bytes({reinterpret_cast<const char*>(labels.data()), labels.size() * sizeof(float)},
                     hash_bytes(record.episode().plan(),
                                mix_bits(seed) ^ stream::content_hash(*stream::instance_of(record))));
+}
+
+// By default the interval doubles whenever the epochs do, after the first twenty checkpoints.
+int checkpoint_interval(const TrainOptions& options, int epoch) {
+  const unsigned doublings =
+      std::bit_width(static_cast<unsigned>(std::max(epoch - 1, 0) / (20 * options.first_interval)));
+  return options.checkpoint_every.value_or(options.first_interval << doublings);
 }
 
 std::string summary(const training::Checkpoint& checkpoint) {
@@ -74,11 +82,11 @@ void TrainingRun::read(stream::Reader& reader, std::initializer_list<stream::Kin
   job_.add_history(reader.commands());
 }
 
-std::set<uint64_t> TrainingRun::choose_held_back(const std::vector<uint64_t>& hashes) const {
+std::set<uint64_t> TrainingRun::choose_held_back(const std::vector<uint64_t>& hashes, int most) const {
   if (!options_.validate.empty()) return {};
   const std::set<uint64_t> distinct(hashes.begin(), hashes.end());
   // The least hashes are an even draw, and the same one when training goes on from a checkpoint.
-  const auto count = std::min<ptrdiff_t>(options_.held_back, std::ssize(distinct) / 10);
+  const auto count = std::min<ptrdiff_t>(most, std::ssize(distinct) / 10);
   return {distinct.begin(), std::next(distinct.begin(), count)};
 }
 
@@ -123,7 +131,7 @@ void TrainingRun::train(nn::Model untrained, const TrainerMaker& make_trainer, s
   bool unwritten = false;
   // `current` moves on only once a checkpoint is complete, so one that is due its score never lacks it.
   const auto advance = [&](int epoch, training::Metrics metrics) {
-    const bool due = epoch % options_.checkpoint_every == 0 || schedule.finished();
+    const bool due = epoch % checkpoint_interval(options_, epoch) == 0 || schedule.finished();
     current.validation_score = due ? trainer->validate() : std::nullopt;
     trainer->save(current);
     current.epoch = epoch;

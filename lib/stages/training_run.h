@@ -31,8 +31,9 @@ class TrainingRun {
   // Moves a tenth of the items, up to the trainer's limit, to `validation` unless --validate was given.
   // Equal instances stay on one side. Notes the rest as trained on.
   template <class Item>
-  void split(std::vector<Item>& items, const std::vector<uint64_t>& hashes, std::vector<Item>& validation) {
-    const std::set<uint64_t> held = choose_held_back(hashes);
+  void split(std::vector<Item>& items, const std::vector<uint64_t>& hashes, std::vector<Item>& validation,
+             int usual_most) {
+    const std::set<uint64_t> held = choose_held_back(hashes, options_.held_back.value_or(usual_most));
     std::vector<Item> kept;
     for (size_t i = 0; i < items.size(); ++i) {
       (held.contains(hashes[i]) ? validation : kept).push_back(std::move(items[i]));
@@ -49,7 +50,7 @@ class TrainingRun {
  private:
   void read(stream::Reader& reader, std::initializer_list<stream::Kind> kinds,
             const std::function<void(const pb::Record&)>& visit);
-  std::set<uint64_t> choose_held_back(const std::vector<uint64_t>& hashes) const;
+  std::set<uint64_t> choose_held_back(const std::vector<uint64_t>& hashes, int most) const;
   void write(const training::Checkpoint& checkpoint);
 
   stream::Job& job_;

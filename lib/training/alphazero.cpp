@@ -19,37 +19,25 @@ class AlphaZeroTrainer : public EpisodeTrainer {
   }
 
   Metrics update(const std::vector<Sample>& samples, const Epoch& epoch) override {
-    return {
-        {"loss", optimise(part_, samples, epoch, learning_rate, [&](Batch batch) {
-           std::vector<float> targets;
-           for (const Sample& sample : batch)
-             std::ranges::copy(sample.tree->search_policy, std::back_inserter(targets));
-           const auto outputs = net_(ops, root_observations(batch)).split_with_sizes({shape.actions, 1}, 1);
-           const at::Tensor log_policy = at::log_softmax(outputs[0] + root_penalties(batch), 1);
-           const at::Tensor loss =
-               -(ops.copy(targets, shape.actions) * log_policy).sum(1).mean() +
-               value_weight_ * at::mse_loss(outputs[1], column(batch, &Sample::value_target));
-           return std::pair(loss, loss);
-         })}};
+    return {{"loss", optimise(part_, samples, epoch, learning_rate, [&](Batch batch) {
+               std::vector<float> targets;
+               for (const Sample& sample : batch)
+                 std::ranges::copy(sample.tree->search_policy, std::back_inserter(targets));
+               const auto outputs = read_roots(net_, batch).split_with_sizes({shape.actions, 1}, 1);
+               const at::Tensor log_policy = at::log_softmax(outputs[0] + root_penalties(batch), 1);
+               const at::Tensor loss =
+                   -(ops.copy(targets, shape.actions) * log_policy).sum(1).mean() +
+                   value_weight_ * at::mse_loss(outputs[1], column(batch, &Sample::value_target));
+               return std::pair(loss, loss);
+             })}};
   }
 
   double value_weight_;
   Part& part_ = add_part();
-  nn::StateNet<nn::TorchOps> net_{model, part_.parameters, "state", shape.actions + 1};
+  nn::StateNet<nn::TorchOps> net_{model, part_.parameters, "state", shape.actions, 1};
 };
 
 }  // namespace
-
-nn::Model alphazero_model(const std::string& domain, planning::Shape shape, int width, bool gumbel) {
-  nn::Model model = state_policy_model(domain, shape, width);
-  model.network = nn::kAlphaZeroNetwork;
-  model.shape.insert({{"exploration", planning::usual_exploration(gumbel ? planning::Planner::kGumbel
-                                                                         : planning::Planner::kAlphaZero)},
-                      {"gumbel", gumbel ? 1 : 0},
-                      {"acts_by_visits", 1},
-                      {"gamma", EpisodeSettings().gamma}});
-  return model;
-}
 
 std::unique_ptr<Trainer> make_alphazero_trainer(const EpisodeTask& task, double value_weight) {
   return std::make_unique<AlphaZeroTrainer>(task, value_weight);

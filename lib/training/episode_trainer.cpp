@@ -1,7 +1,9 @@
 #include "training/episode_trainer.h"
 
 #include "planning/actions.h"
+#include "planning/agent.h"
 #include "training/advantage.h"
+#include "training/tree_losses.h"
 
 namespace coppice::training {
 namespace {
@@ -13,11 +15,24 @@ at::Device device_for(const EpisodeTask& task) {
   return nn::choose_device(task.hardware.device == "auto" && small ? "cpu" : task.hardware.device);
 }
 
+// Keeping an episode's steps together lets a mini-batch encode its instance once.
+void shuffle_episodes(std::vector<Sample>& samples, Rng& rng) {
+  std::vector<Batch> episodes;
+  for (size_t first = 0, end = 0; first < samples.size(); first = end) {
+    while (end < samples.size() && samples[end].episode == samples[first].episode) ++end;
+    episodes.push_back(Batch(samples).subspan(first, end - first));
+  }
+  rng.shuffle(episodes);
+  std::vector<Sample> shuffled;
+  for (const Batch episode : episodes) shuffled.insert(shuffled.end(), episode.begin(), episode.end());
+  samples = std::move(shuffled);
+}
+
 }  // namespace
 
 EpisodeTrainer::EpisodeTrainer(const EpisodeTask& task)
     : model(task.start.model),
-      shape{model.size("observation"), model.size("actions")},
+      shape(planning::shape_of(model)),
       settings(task.settings),
       usual(task.usual),
       learning_rate(settings.learning_rate.value_or(usual.learning_rate)),
@@ -25,6 +40,7 @@ EpisodeTrainer::EpisodeTrainer(const EpisodeTask& task)
       threads(task.hardware.threads),
       device(device_for(task)),
       ops(device),
+      passes_(settings.passes.value_or(task.usual_passes)),
       experience_(task.experience) {
   use_one_torch_thread();
 }
@@ -75,9 +91,11 @@ std::vector<Sample> EpisodeTrainer::make_samples(const std::vector<planning::Epi
   for (const auto& episode : episodes) {
     std::vector<float> rewards;
     std::vector<float> values(episode.steps.size() + 1);
-    for (const auto& step : episode.steps) rewards.push_back(step.reward * reward_scale);
+    for (const auto& step : episode.steps)
+      rewards.push_back(static_cast<float>(step.reward / episode.view.reward_unit) * reward_scale);
     for (size_t t = 0; t < episode.trees.size(); ++t) values[t] = first[t].value;
-    const std::vector<float> estimates = advantages(rewards, values, settings.gamma, settings.lambda);
+    const std::vector<float> estimates =
+        advantages(rewards, values, model.number("gamma"), settings.lambda.value_or(usual.lambda));
     for (size_t t = 0; t < estimates.size(); ++t) {
       first[t].advantage = estimates[t];
       first[t].value_target = estimates[t] + values[t];
@@ -95,8 +113,8 @@ double EpisodeTrainer::optimise(Part& part, std::vector<Sample> samples, const E
   Rng rng(seed, epoch.number, 2);
   const size_t batches = std::max<size_t>(1, samples.size() / settings.batch);
   std::vector<at::Tensor> figures;
-  for (int pass = 0; pass < settings.passes.value_or(usual.passes); ++pass) {
-    rng.shuffle(samples);
+  for (int pass = 0; pass < passes_; ++pass) {
+    shape.item_features > 0 ? shuffle_episodes(samples, rng) : rng.shuffle(samples);
     for (size_t i = 0; i < batches && (figures.empty() || !epoch.schedule.out_of_time()); ++i) {
       throw_if_stopped();
       const size_t begin = samples.size() * i / batches;
@@ -109,11 +127,15 @@ double EpisodeTrainer::optimise(Part& part, std::vector<Sample> samples, const E
   return at::stack(figures).mean().item<double>();
 }
 
-at::Tensor EpisodeTrainer::root_observations(Batch batch) const {
-  std::vector<float> values;
-  for (const Sample& sample : batch)
-    std::copy_n(sample.tree->observations.begin(), shape.observation_size, std::back_inserter(values));
-  return ops.copy(values, shape.observation_size);
+FlatForest EpisodeTrainer::forest_of(Batch batch, const std::function<bool()>& drops) const {
+  std::vector<Decision> decisions;
+  for (const Sample& sample : batch) decisions.push_back({sample.tree, &sample.episode->view.items});
+  return {decisions, shape, drops};
+}
+
+at::Tensor EpisodeTrainer::read_roots(const nn::StateNet<nn::TorchOps>& net, Batch batch) {
+  const FlatForest roots = forest_of(batch, [] { return true; });
+  return net(ops, states_of(ops, net.encoder, roots));
 }
 
 at::Tensor EpisodeTrainer::penalties(std::span<const planning::ActionSet> sets) const {

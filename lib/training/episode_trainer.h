@@ -5,9 +5,11 @@
 #include <deque>
 
 #include "core/parallel.h"
+#include "nn/state_net.h"
 #include "nn/torch_ops.h"
 #include "training/adam.h"
 #include "training/episodes.h"
+#include "training/flat_forest.h"
 
 namespace coppice::training {
 
@@ -60,7 +62,9 @@ class EpisodeTrainer : public Trainer {
     for (const Sample& sample : batch) values.push_back(static_cast<float>(std::invoke(field, sample)));
     return ops.copy(values, 1);
   }
-  at::Tensor root_observations(Batch batch) const;
+  // `drops` is as for a FlatForest.
+  FlatForest forest_of(Batch batch, const std::function<bool()>& drops) const;
+  at::Tensor read_roots(const nn::StateNet<nn::TorchOps>& net, Batch batch);
   // To add to logits: 0 for each action in a set, and a large negative number for the rest.
   at::Tensor penalties(std::span<const planning::ActionSet> sets) const;
   at::Tensor root_penalties(Batch batch) const;
@@ -68,7 +72,7 @@ class EpisodeTrainer : public Trainer {
   const nn::Model model;  // its weights are those at the start
   const planning::Shape shape;
   const EpisodeSettings settings;
-  const Pace usual;
+  const planning::Tuning usual;
   const double learning_rate;
   const uint64_t seed;
   Threads threads;
@@ -79,6 +83,7 @@ class EpisodeTrainer : public Trainer {
   nn::Model current_model() const;
   std::vector<Sample> make_samples(const std::vector<planning::Episode>& episodes);
 
+  int passes_;
   Experience experience_;
   std::deque<Part> parts_;
 };

@@ -9,25 +9,15 @@
 
 namespace coppice::training {
 
-inline constexpr double kUsualRewardScale = 0.02;
+inline constexpr int kUsualPasses = 4;
 
-// For the settings that are left empty.
-struct Pace {
-  int passes;
-  double learning_rate;
-  double entropy;
-};
-inline constexpr Pace kUsualPace{4, 1e-3, 0.01};
-// The expansion policy's gradient is noisy, so it gains more from fresh episodes than from more passes.
-inline constexpr Pace kLearnedExpansionPace{1, 2e-3, 0.003};
-
+// The domain's tuning supplies what is left empty.
 struct EpisodeSettings {
   int steps_per_epoch = 5000;
   std::optional<int> passes;
   int batch = 250;
   std::optional<double> learning_rate;  // falls linearly to zero
-  double gamma = 0.99;
-  double lambda = 0.95;
+  std::optional<double> lambda;
   double max_gradient_norm = 0.5;
 };
 
@@ -37,12 +27,6 @@ struct PpoSettings {
   double message_dropout = 0;
   double expansion_learning_rate = 1e-2;
 };
-
-// Untrained networks' descriptions.
-nn::Model tree_policy_model(const std::string& domain, planning::Shape shape, int width,
-                            bool learned_expansion);
-nn::Model state_policy_model(const std::string& domain, planning::Shape shape, int width);
-nn::Model alphazero_model(const std::string& domain, planning::Shape shape, int width, bool gumbel);
 
 // Where episodes come from. Each call is given the current weights.
 struct Experience {
@@ -54,7 +38,8 @@ struct Experience {
 struct EpisodeTask {
   const Checkpoint& start;
   EpisodeSettings settings;
-  Pace usual;
+  planning::Tuning usual;
+  int usual_passes;
   Experience experience;
   Hardware hardware;
 };

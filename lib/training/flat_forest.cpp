@@ -7,7 +7,7 @@
 
 namespace coppice::training {
 
-FlatForest::FlatForest(std::span<const planning::Tree* const> trees, planning::Shape problem_shape,
+FlatForest::FlatForest(std::span<const Decision> decisions, planning::Shape problem_shape,
                        const std::function<bool()>& drops)
     : shape(problem_shape) {
   struct Place {
@@ -15,9 +15,9 @@ FlatForest::FlatForest(std::span<const planning::Tree* const> trees, planning::S
     int32_t within_level;  // -1 if dropped
   };
   std::vector<Place> places;
-  for (const planning::Tree* tree : trees) {
+  for (const Decision& decision : decisions) {
     const size_t first = places.size();
-    for (const auto& node : tree->nodes) {
+    for (const auto& node : decision.tree->nodes) {
       if (node.parent >= 0 && (places[first + node.parent].within_level < 0 || drops())) {
         places.push_back({0, -1});
         continue;
@@ -36,14 +36,19 @@ FlatForest::FlatForest(std::span<const planning::Tree* const> trees, planning::S
   observations.resize(rows * seen);
   edge_features.resize(rows * features);
   parents.resize(rows);
-  root_children.assign(trees.size() * shape.actions, -1);
-  for (size_t t = 0, first = 0; t < trees.size(); first += trees[t++]->nodes.size()) {
-    const planning::Tree& tree = *trees[t];
+  first_items.resize(rows);
+  root_children.assign(decisions.size() * shape.actions, -1);
+  int32_t first_item = 0;
+  for (size_t t = 0, first = 0; t < decisions.size(); first += decisions[t++].tree->nodes.size()) {
+    const planning::Tree& tree = *decisions[t].tree;
+    if (t == 0 || decisions[t].items != decisions[t - 1].items)
+      first_item = items.append(*decisions[t].items);
     for (size_t i = 0; i < tree.nodes.size(); ++i) {
       const auto& node = tree.nodes[i];
       const Place place = places[first + i];
       if (place.within_level < 0) continue;
       const size_t row = level_starts[place.depth] + place.within_level;
+      first_items[row] = first_item;
       std::copy_n(&tree.observations[i * seen], seen, &observations[row * seen]);
       nn::write_edge_features(std::span(edge_features).subspan(row * features, features), node.action,
                               node.reward, node.terminal);

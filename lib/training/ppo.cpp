@@ -39,8 +39,8 @@ class PpoTrainer : public EpisodeTrainer {
  public:
   PpoTrainer(const EpisodeTask& task, const PpoSettings& ppo) : EpisodeTrainer(task), ppo_(ppo) {
     if (model.network == nn::kStatePolicyNetwork) {
-      state_policy_.emplace(model, policy_part_.parameters, "policy", shape.actions);
-      state_value_.emplace(model, value_part_.parameters, "value", 1);
+      state_policy_.emplace(model, policy_part_.parameters, "policy", shape.actions, 0);
+      state_value_.emplace(model, value_part_.parameters, "value", 0, 1);
     } else {
       tree_policy_.emplace(model, policy_part_.parameters);
       tree_value_.emplace(model, value_part_.parameters);
@@ -67,22 +67,17 @@ class PpoTrainer : public EpisodeTrainer {
   }
 
   // With a generator, each message is dropped by chance, and with it all that it summed up.
-  FlatForest forest_of(Batch batch, Rng* dropout = nullptr) const {
-    std::vector<const planning::Tree*> trees;
-    for (const Sample& sample : batch) trees.push_back(sample.tree);
-    return {trees, shape, [&] { return dropout != nullptr && dropout->uniform() < ppo_.message_dropout; }};
-  }
-
   at::Tensor log_policy_of(Batch batch, Rng* dropout) {
-    const at::Tensor logits = tree_policy_ ? tree_logits(ops, *tree_policy_, forest_of(batch, dropout))
-                                           : (*state_policy_)(ops, root_observations(batch));
+    const auto drops = [&] { return dropout != nullptr && dropout->uniform() < ppo_.message_dropout; };
+    const at::Tensor logits = tree_policy_ ? tree_logits(ops, *tree_policy_, forest_of(batch, drops))
+                                           : read_roots(*state_policy_, batch);
     return at::log_softmax(logits + root_penalties(batch), 1);
   }
 
   at::Tensor values_of(Batch batch) {
-    if (state_value_) return (*state_value_)(ops, root_observations(batch));
+    if (state_value_) return read_roots(*state_value_, batch);
     const double scale = model.number("budget_scale");
-    return tree_values(ops, *tree_value_, forest_of(batch),
+    return tree_values(ops, *tree_value_, forest_of(batch, [] { return false; }),
                        column(batch, [&](const Sample& sample) { return sample.episode->budget / scale; }));
   }
 
@@ -177,26 +172,6 @@ class PpoTrainer : public EpisodeTrainer {
 };
 
 }  // namespace
-
-nn::Model state_policy_model(const std::string& domain, planning::Shape shape, int width) {
-  return {domain,
-          std::string(nn::kStatePolicyNetwork),
-          {{"observation", shape.observation_size},
-           {"actions", shape.actions},
-           {"width", width},
-           {"reward_scale", kUsualRewardScale}},
-          {}};
-}
-
-nn::Model tree_policy_model(const std::string& domain, planning::Shape shape, int width,
-                            bool learned_expansion) {
-  nn::Model model = state_policy_model(domain, shape, width);
-  model.network = nn::kTreePolicyNetwork;
-  model.shape.insert(
-      {{"exploration", planning::usual_exploration(planning::Planner::kGnn)}, {"budget_scale", 20}});
-  if (learned_expansion) model.shape.insert({{"expansion_width", 32}, {"largest_tree", 0}});
-  return model;
-}
 
 std::unique_ptr<Trainer> make_ppo_trainer(const EpisodeTask& task, const PpoSettings& settings) {
   return std::make_unique<PpoTrainer>(task, settings);

@@ -7,7 +7,13 @@
 
 namespace coppice::training {
 
+inline nn::States<nn::TorchOps> states_of(nn::TorchOps& ops, const nn::Encoder<nn::TorchOps>& encoder,
+                                          const FlatForest& forest) {
+  return {forest.observations, forest.first_items, encoder.table(ops, forest.items)};
+}
+
 struct UpwardPass {
+  nn::States<nn::TorchOps> roots;
   at::Tensor encoded_roots;
   at::Tensor root_inputs;
   at::Tensor root_embeddings;
@@ -17,7 +23,8 @@ struct UpwardPass {
 inline UpwardPass pass_upward(nn::TorchOps& ops, const nn::MessageNet<nn::TorchOps>& net,
                               const FlatForest& forest) {
   const auto& sizes = forest.level_sizes;
-  const at::Tensor encoded = net.encode(ops, ops.copy(forest.observations, forest.shape.observation_size));
+  const nn::States<nn::TorchOps> states = states_of(ops, net.encoder, forest);
+  const at::Tensor encoded = net.encoder(ops, states);
   const at::Tensor features = ops.copy(forest.edge_features, nn::edge_feature_count(forest.shape.actions));
   const auto inputs = net.edge_input(ops, encoded, features).split_with_sizes(sizes);
   const auto parents = ops.index(forest.parents).split_with_sizes(sizes);
@@ -27,7 +34,12 @@ inline UpwardPass pass_upward(nn::TorchOps& ops, const nn::MessageNet<nn::TorchO
     messages = net.message(ops, inputs[level], embeddings);
     embeddings = net.embed(ops, messages, net.attention(ops, messages), parents[level], sizes[level - 1]);
   }
-  return {encoded.narrow(0, 0, sizes[0]), inputs[0], embeddings, messages};
+  return {{states.observations.first(sizes[0] * forest.shape.observation_size),
+           states.first_items.first(sizes[0]), states.table},
+          encoded.narrow(0, 0, sizes[0]),
+          inputs[0],
+          embeddings,
+          messages};
 }
 
 // Equation 8: [trees, actions].
@@ -37,7 +49,9 @@ inline at::Tensor tree_logits(nn::TorchOps& ops, const nn::PolicyNet<nn::TorchOp
   const at::Tensor children = ops.index(forest.root_children);
   const at::Tensor expanded =
       nn::TorchOps::gather(net.expanded_logit(ops, pass.first_messages), children, net.actions);
-  return at::where(children.view_as(expanded) >= 0, expanded, net.state_logits(ops, pass.encoded_roots));
+  const at::Tensor of_state = net.state_logits(ops, pass.roots, pass.encoded_roots);
+  return net.corrects_state ? of_state + expanded
+                            : at::where(children.view_as(expanded) >= 0, expanded, of_state);
 }
 
 // Equation 7: [trees, 1].

@@ -91,3 +91,11 @@ def test_the_report_is_whole_and_its_viewer_steps(room, browser):
     choice.select_by_index(9)
     assert browser.find_elements(By.CSS_SELECTOR, "#stage .pole")
     assert browser.get_log("browser") == []
+
+
+def test_the_viewer_steps_through_a_tour_by_cities(sh, browser):
+    tour = sh.rows("gen-instances tsp --size 12 -n 1 | solve-awa | evaluate --each --format jsonl --report r.html")
+    browser.get((sh.folder / "r.html").as_uri())
+    for city in tour[0]["plan"].split():
+        assert browser.find_element(By.TAG_NAME, "mark").text.strip() == city
+        browser.find_element(By.ID, "forward").click()

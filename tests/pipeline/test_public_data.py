@@ -33,7 +33,7 @@ def test_known_optima_are_proven(sh, name):
 
 
 def test_files_as_people_save_them(sh):
-    cases = [row for row in table(DATA / "as-typed/expected.tsv") if row[0].endswith((".xsb", ".sok"))]
+    cases = [row for row in table(DATA / "as-typed/expected.tsv") if row[0].endswith((".xsb", ".sok", ".tsp"))]
     assert cases
     for name, expected, *_ in cases:
         command = f"import-instances '{DATA}/as-typed/{name}'"
@@ -61,3 +61,25 @@ def test_collections_import_whole_and_survive_both_round_trips(sh, name, titles)
             sh.rows(f"dump-stream --format {written} all.pbz | import-instances --format {read} | dump-stream")
             == levels
         )
+
+
+def test_tsplib_optima_and_tours(sh):
+    folder = DATA / "tsplib"
+    sh(f"import-instances '{folder}'/*.tsp | solve-awa --max-expansions 300 -o all.pbz")
+    rows = sh.rows(f"evaluate --each --format jsonl --optimal '{folder}/optimal.tsv' all.pbz")
+    assert all(0 <= row["optimal_gap"] < 0.05 and row["lower_bound"] > 0.9 * row["optimum"] for row in rows)
+    assert {"burma14", "ulysses16", "gr17", "gr24", "fri26", "berlin52"} <= {
+        row["name"] for row in rows if row["status"] == "optimal"
+    }
+    optima = dict(table(folder / "optimal.tsv"))
+
+    def take_published_tour(record):
+        path = folder / f"{record.solution.instance.name}.opt.tour"
+        if path.exists():
+            solution = record.solution
+            solution.plan = path.read_text().split("TOUR_SECTION")[1].split("-1")[0]
+            solution.cost = solution.trace[0].cost = int(optima[solution.instance.name])
+            del solution.trace[1:]
+
+    sh.rewrite("all.pbz", "published.pbz", take_published_tour)
+    sh("evaluate published.pbz")

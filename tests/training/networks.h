@@ -28,11 +28,11 @@ void randomise(nn::Model& model, float deviation) {
 inline nn::Model with_random_weights(nn::Model model, float deviation) {
   randomise_with(model, deviation, [&](auto& parameters) {
     if (model.network == nn::kAlphaZeroNetwork) {
-      const nn::StateNet<nn::TorchOps> net(model, parameters, "state", model.size("actions") + 1);
+      const nn::StateNet<nn::TorchOps> net(model, parameters, "state", model.size("actions"), 1);
       return;
     }
     const nn::PolicyNet<nn::TorchOps> policy(model, parameters);
-    const nn::ExpansionNet<nn::TorchOps> expansion(model, parameters);
+    if (nn::has_learned_expansion(model)) const nn::ExpansionNet<nn::TorchOps> expansion(model, parameters);
   });
   return model;
 }

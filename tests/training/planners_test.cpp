@@ -2,9 +2,10 @@
 #include <boost/test/unit_test.hpp>
 
 #include "planning/agent.h"
+#include "planning/improved_policy.h"
 #include "planning/play.h"
-#include "training/episodes.h"
 #include "training/networks.h"
+#include "training/untrained.h"
 
 namespace coppice::planning {
 namespace {
@@ -99,9 +100,10 @@ struct Fixture {
     return wrong;
   }
 
-  Agent tree{test::with_random_weights(training::tree_policy_model("", Lottery::kShape, 16, true), 0.2F)};
-  Agent alphazero{with_small_values(training::alphazero_model("", Lottery::kShape, 16, false))};
-  Agent gumbel{with_small_values(training::alphazero_model("", Lottery::kShape, 16, true))};
+  Agent tree{
+      test::with_random_weights(training::tree_policy_model({"", Lottery::kShape, {16}}, true, true), 0.2F)};
+  Agent alphazero{with_small_values(training::alphazero_model({"", Lottery::kShape, {16}}, false))};
+  Agent gumbel{with_small_values(training::alphazero_model({"", Lottery::kShape, {16}}, true))};
   std::vector<std::string> texts;
   std::vector<EpisodeRequest> requests;
   std::vector<PlaySettings> searches;
@@ -203,6 +205,26 @@ BOOST_AUTO_TEST_CASE(rollouts_are_within_the_budget_unless_freed) {
     BOOST_TEST((episode.transitions == 3U && episode.trees[0].nodes.size() == 2U));
   for (const Episode& episode : play({.max_steps = 1, .rollout_steps = 2, .free_rollouts = true}, 3))
     BOOST_TEST((episode.transitions > 3U && episode.trees[0].nodes.size() == 4U));
+}
+
+// Actions 0 and 1 are tried, 2 is not, and 3 is illegal. The mixed value is (0.2 + 4 * 0.25) / 5 = 0.24, and
+// sigma is (50 + 3) / 53 = 1, so the logits gain 1, 0 and 0.24.
+BOOST_AUTO_TEST_CASE(the_improved_policy_by_hand, *boost::unit_test::tolerance(1e-5F)) {
+  constexpr size_t kNodes = 16;
+  nn::CpuOps ops;
+  const NodeColumns nodes{ops.matrix(1, kNodes), ops.matrix(16, kNodes), ops.matrix(4, kNodes),
+                          ops.matrix(4, kNodes)};
+  const std::array<float, 16> rows{0.1F, -1, 1, 3, 0.3F, 0, 0, 1, 0.6F, 0.76F, 0, 0, 0, kNoLogit, 0, 0};
+  std::ranges::fill(nodes.estimates.row(0), 0.2F);
+  for (size_t row = 0; row < rows.size(); ++row) std::ranges::fill(nodes.actions.row(row), rows.at(row));
+  improve_policies(nodes, 53);
+  const float total = 2 + std::numbers::e_v<float>;
+  for (const size_t node : {0, 15}) {
+    BOOST_TEST(nodes.logits.row(2)[node] == 1.0F);
+    BOOST_TEST(nodes.scores.row(0)[node] == 1 / total - 0.6F);
+    BOOST_TEST(nodes.scores.row(2)[node] == std::numbers::e_v<float> / total);
+    BOOST_TEST(nodes.scores.row(3)[node] < 1e-20F);
+  }
 }
 
 // With four actions and 8 transitions, each is tried once and the better two twice more.

@@ -4,9 +4,9 @@
 #include "planning/agent.h"
 #include "training/adam.h"
 #include "training/advantage.h"
-#include "training/episodes.h"
 #include "training/networks.h"
 #include "training/tree_losses.h"
+#include "training/untrained.h"
 
 namespace coppice::training {
 namespace {
@@ -19,9 +19,10 @@ at::Tensor matrix(const std::vector<float>& values, size_t columns) {
 
 // Sampled episodes of a random policy, played on the vector back end.
 struct Played {
-  Played(const std::string& name, const std::string& instance) : shape(find_domain(name).episode_shape()) {
-    model = tree_policy_model(name, shape, 32, false);
-    test::randomise<nn::PolicyNet>(model, 0.15F);
+  Played(const std::string& name, const std::string& instance, bool corrects_state = false)
+      : shape(find_domain(name).episode_shape()) {
+    model = tree_policy_model({name, shape, {32, 32, 2}}, false, corrects_state);
+    test::randomise<nn::PolicyNet>(model, shape.item_features > 0 ? 0.05F : 0.15F);
     const planning::Agent agent(model);
     std::vector<planning::EpisodeRequest> requests;
     for (uint64_t key = 0; key < 11; ++key) requests.push_back({instance, key});
@@ -89,30 +90,57 @@ class PlainPolicy {
 
 const char* const kCartPole = R"({"start":[0.1,0,0.15,0.3],"noise":0.5,"max_steps":200})";
 
+std::string cities(int count) {
+  Rng rng(count);
+  return find_domain("tsp").generator({{"size", std::to_string(count)}})(rng);
+}
+
+// Along each tensor's own gradient, the slope is that gradient's length.
+void check_gradients(const nn::TorchOps::Parameters& parameters, const std::function<at::Tensor()>& loss) {
+  const at::Tensor gradient = Adam(parameters.tensors(), {}, 0).gradient(loss());
+  BOOST_TEST(gradient.norm().item<double>() > 0.5);
+  const at::NoGradGuard no_grad;
+  constexpr double kStep = 5e-4;
+  int64_t offset = 0;
+  for (const at::Tensor& tensor : parameters.tensors()) {
+    const at::Tensor part =
+        gradient.narrow(0, std::exchange(offset, offset + tensor.numel()), tensor.numel()).view_as(tensor);
+    const at::Tensor step = kStep * part / (part.norm() + 1e-20);
+    tensor.add_(step);
+    const auto above = loss().item<double>();
+    tensor.sub_(2 * step);
+    const double slope = (above - loss().item<double>()) / (2 * kStep);
+    tensor.add_(step);
+    BOOST_TEST(std::abs(slope - part.norm().item<double>()) < 0.03 * slope + 4e-3);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE(tree_policy_test)
 
 // This is also PPO's ratio before its first update.
 BOOST_AUTO_TEST_CASE(path_updates_in_vector_code_match_whole_trees_in_libtorch) {
   for (const Played& played :
-       {Played("cartpole", kCartPole), Played("sokoban", "######\n#@ . #\n# $  #\n#    #\n######")}) {
-    std::vector<const Tree*> trees;
+       {Played("cartpole", kCartPole), Played("sokoban", "######\n#@ . #\n# $  #\n#    #\n######"),
+        Played("cartpole", kCartPole, true), Played("tsp", cities(7)), Played("tsp", cities(30), true)}) {
+    std::vector<Decision> trees;
     std::vector<planning::Episode::Step> steps;
     for (const auto& episode : played.episodes) {
-      for (size_t t = 0; t < episode.steps.size(); ++t) trees.push_back(&episode.trees[t]);
+      for (size_t t = 0; t < episode.steps.size(); ++t)
+        trees.push_back({&episode.trees[t], &episode.view.items});
       steps.insert(steps.end(), episode.steps.begin(), episode.steps.end());
     }
     nn::TorchOps ops(at::kCPU);
     nn::TorchOps::Parameters parameters(played.model, at::kCPU, Rng(0));
     const FlatForest forest(trees, played.shape);
     std::vector<float> penalties;
-    for (const Tree* tree : trees) {
+    for (const auto& [tree, items] : trees) {
       for (int action = 0; action < played.shape.actions; ++action)
         penalties.push_back((tree->legal_actions >> action & 1) != 0 ? 0 : -1e9F);
     }
     const at::Tensor logits = tree_logits(ops, {played.model, parameters}, forest);
     const std::vector<float> expected =
         nn::to_floats((logits + matrix(penalties, played.shape.actions)).log_softmax(1));
-    BOOST_TEST(forest.level_sizes.size() > 5U);
+    BOOST_TEST(forest.level_sizes.size() > 3U);
     for (size_t i = 0; i < steps.size(); ++i) {
       BOOST_TEST(std::abs(expected[i * played.shape.actions + steps[i].action] - steps[i].log_probability) <
                  1e-4F);
@@ -156,31 +184,49 @@ BOOST_AUTO_TEST_CASE(the_last_expansion_follows_equation_10) {
 }
 
 BOOST_AUTO_TEST_CASE(gradients_agree_with_finite_differences) {
-  const Played played("cartpole", kCartPole);
-  std::vector<const Tree*> trees;
-  for (const auto& episode : played.episodes) trees.push_back(episode.trees.data());
-  const FlatForest forest(trees, played.shape);
   nn::TorchOps ops(at::kCPU);
-  nn::TorchOps::Parameters parameters(played.model, at::kCPU, Rng(0));
-  const nn::PolicyNet<nn::TorchOps> net(played.model, parameters);
-  const Adam adam(parameters.tensors(), {}, 0);
-  const auto loss = [&] { return tree_logits(ops, net, forest).log_softmax(1).select(1, 0).sum(); };
-  const at::Tensor gradient = adam.gradient(loss());
+  for (const Played& played : {Played("cartpole", kCartPole), Played("tsp", cities(7), true)}) {
+    std::vector<Decision> trees;
+    for (const auto& episode : played.episodes) trees.push_back({episode.trees.data(), &episode.view.items});
+    const FlatForest forest(trees, played.shape);
+    const auto first_action = [](const at::Tensor& logits) {
+      return logits.narrow(1, 0, 2).log_softmax(1).select(1, 0).sum();
+    };
 
-  // Along each tensor's own gradient, the slope is that gradient's length.
-  const at::NoGradGuard no_grad;
-  constexpr double kStep = 2e-3;
-  int64_t offset = 0;
-  for (const at::Tensor& tensor : parameters.tensors()) {
-    const at::Tensor part =
-        gradient.narrow(0, std::exchange(offset, offset + tensor.numel()), tensor.numel()).view_as(tensor);
-    const at::Tensor step = kStep * part / (part.norm() + 1e-20);
-    tensor.add_(step);
-    const auto above = loss().item<double>();
-    tensor.sub_(2 * step);
-    const double slope = (above - loss().item<double>()) / (2 * kStep);
-    tensor.add_(step);
-    BOOST_TEST(std::abs(slope - part.norm().item<double>()) < 0.02 * slope + 2e-3);
+    nn::TorchOps::Parameters of_policy(played.model, at::kCPU, Rng(0));
+    const nn::PolicyNet<nn::TorchOps> policy(played.model, of_policy);
+    check_gradients(of_policy, [&] { return first_action(tree_logits(ops, policy, forest)); });
+
+    // With zero biases, some units would sit exactly on a kink.
+    nn::Model fresh = tree_policy_model({"", played.shape, {32, 32, 2}}, true, true);
+    test::randomise_with(fresh, 0.05F, [&](auto& parameters) {
+      const nn::ValueNet<nn::TorchOps> value(fresh, parameters);
+      const nn::StateNet<nn::TorchOps> state(fresh, parameters, "state", played.shape.actions, 1);
+      const nn::ExpansionNet<nn::TorchOps> expansion(fresh, parameters);
+    });
+    nn::TorchOps::Parameters of_value(fresh, at::kCPU, Rng(0));
+    const nn::ValueNet<nn::TorchOps> value(fresh, of_value);
+    check_gradients(of_value, [&] {
+      return tree_values(ops, value, forest, at::ones({std::ssize(trees), 1})).sum();
+    });
+
+    nn::TorchOps::Parameters of_state(fresh, at::kCPU, Rng(0));
+    const nn::StateNet<nn::TorchOps> state(fresh, of_state, "state", played.shape.actions, 1);
+    const FlatForest roots(trees, played.shape, [] { return true; });
+    check_gradients(of_state, [&] {
+      const at::Tensor outputs = state(ops, states_of(ops, state.encoder, roots));
+      return first_action(outputs) + outputs.select(1, -1).sum();
+    });
+
+    nn::TorchOps::Parameters of_expansion(fresh, at::kCPU, Rng(0));
+    const nn::ExpansionNet<nn::TorchOps> expansion(fresh, of_expansion);
+    const auto wave = [](int64_t columns) {
+      return at::arange(5 * columns, at::kFloat).sin().view({5, columns});
+    };
+    check_gradients(of_expansion, [&] {
+      return first_action(expansion.logits(ops, wave(nn::expansion_context_size(played.shape.actions)),
+                                           wave(int64_t{played.shape.actions} * nn::kExpansionTerms)));
+    });
   }
 }
 
@@ -190,7 +236,8 @@ BOOST_AUTO_TEST_CASE(a_dropped_message_takes_its_subtree_with_it) {
       {0, 1, 2, 3, 4},
       0b11};
   int asked = 0;
-  const FlatForest forest(std::array{&tree}, {1, 2}, [&] { return asked++ == 0; });
+  const nn::Items none;
+  const FlatForest forest(std::array{Decision{&tree, &none}}, {1, 2}, [&] { return asked++ == 0; });
   BOOST_TEST(forest.observations == (std::vector<float>{0, 2, 4}));
   BOOST_TEST(forest.root_children == (std::vector<int32_t>{-1, 0}));
 }

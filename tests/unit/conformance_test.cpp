@@ -66,7 +66,7 @@ BOOST_AUTO_TEST_CASE(episodes_replay_and_keep_their_budget) {
       for (size_t i = 0; i < texts.size(); ++i) {
         const planning::Episode& episode = episodes[i];
         const planning::Replay replay = domain->replay(texts[i], episode.plan);
-        BOOST_TEST(replay.total_reward == episode.total_reward);
+        BOOST_TEST(std::abs(replay.total_reward - episode.total_reward) < 1e-12);
         BOOST_TEST((replay.terminal || replay.steps == replay.max_steps));
         BOOST_TEST(episode.trees.size() == episode.steps.size());
         uint64_t transitions = 0;

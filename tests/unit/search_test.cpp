@@ -141,7 +141,7 @@ BOOST_AUTO_TEST_CASE(larger_boards_agree_with_brute_force) {
       const sokoban::Level level = test::random_level(size[0], size[1], size[0] <= 13 && i < 3 ? 2 : 1, rng);
       const Result result = solve(level.text(), {.weight = 2});
       BOOST_TEST((result.cost == test::fewest_moves(level)));
-      check_claims({level.text(), result.cost}, result);
+      check_claims({level.text(), test::fewest_moves(level)}, result);
     }
   }
 }

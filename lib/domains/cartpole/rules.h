@@ -71,7 +71,7 @@ class Rules {
 
   void observe(const State& state, Rng& rng, std::span<float> observation) const {
     for (size_t i = 0; i < state.size(); i += 2) {
-      const auto [first, second] = rng.normal_pair();
+      const auto [first, second] = problem_.noise > 0 ? rng.normal_pair() : std::pair(0.0F, 0.0F);
       observation[i] = static_cast<float>((state[i] + problem_.noise * first) * scale_[i]);
       observation[i + 1] = static_cast<float>((state[i + 1] + problem_.noise * second) * scale_[i + 1]);
     }

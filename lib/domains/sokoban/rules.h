@@ -2,8 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 
-#include "domains/sokoban/level.h"
+#include "domains/sokoban/observer.h"
 #include "planning/mdp.h"
 
 namespace coppice::sokoban {
@@ -13,12 +14,10 @@ class Rules {
   struct State {
     Level level;
     int boxes_off_goals = 0;
+    History history{};
   };
 
-  // A network sees walls, goals and boxes in a window around the player, so any board size works.
-  static constexpr int kSight = 4;
-  static constexpr int kWindow = 2 * kSight + 1;
-  static constexpr planning::Shape kShape{3 * kWindow * kWindow, kDirections};
+  static constexpr planning::Shape kShape{Observer::kSize, kDirections};
 
   explicit Rules(std::string_view instance) : level_(Level::parse(instance)) {}
 
@@ -43,29 +42,24 @@ class Rules {
     constexpr double kStepReward = -0.1;
     constexpr double kSolvedReward = 10;
     Level& level = state.level;
+    state.history.positions.push_back(state.history.position(level.player));
     if (level.move(direction) != Level::Move::kPush) return {kStepReward, kStepLetters[direction]};
+    state.history.layouts.push_back(
+        state.history.after_push(level.player, level.player + level.offset(direction)));
     const int placed = (level.has(level.player + level.offset(direction), Level::kGoal) ? 1 : 0) -
                        (level.has(level.player, Level::kGoal) ? 1 : 0);
     state.boxes_off_goals -= placed;
     return {kStepReward + placed + (state.boxes_off_goals == 0 ? kSolvedReward : 0), kPushLetters[direction]};
   }
 
-  static void observe(const State& state, Rng& /*rng*/, std::span<float> observation) {
-    const Level& level = state.level;
-    auto value = observation.begin();
-    for (int y = level.player / level.width - kSight, row = 0; row < kWindow; ++y, ++row) {
-      for (int x = level.player % level.width - kSight, column = 0; column < kWindow; ++x, ++column) {
-        const bool inside = x >= 0 && y >= 0 && x < level.width && y < level.height;
-        const int flags = inside ? level.squares[y * level.width + x] : uint8_t{Level::kWall};
-        *value++ = (flags & Level::kWall) == 0 ? 1 : 0;
-        *value++ = (flags & Level::kGoal) != 0 ? 1 : 0;
-        *value++ = (flags & Level::kBox) != 0 ? 1 : 0;
-      }
-    }
+  void observe(const State& state, Rng& /*rng*/, std::span<float> observation) {
+    if (!observer_) observer_ = std::make_unique<Observer>(level_);
+    observer_->observe(state.level, state.history, observation);
   }
 
  private:
   Level level_;
+  std::unique_ptr<Observer> observer_;  // its tables are of no use without a network
 };
 
 }  // namespace coppice::sokoban

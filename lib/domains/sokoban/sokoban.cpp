@@ -70,6 +70,10 @@ class Sokoban : public Domain {
   }
 
   planning::Shape episode_shape() const override { return Rules::kShape; }
+  // An episode that fails spends most of its 200 steps in a deadlock, where there is nothing to learn.
+  planning::Tuning tuning() const override {
+    return {.reward_scale = 0.1, .entropy = 0.03, .episode_steps = 60, .tree_width = 64, .held_back = 500};
+  }
   std::string action_name(int action) const override {
     return std::array{"left", "up", "right", "down"}.at(action);
   }
