@@ -22,6 +22,7 @@ for noise in ${NOISES:-0 2 10}; do
   gen-instances cartpole --noise "$noise" -n 500 --seed 2 -o test.pbz
   for method in ${METHODS:-learned paper dropout state alphazero gumbel}; do
     read -ra train <<<"${trainers[$method]}"
+    [[ $method == alphazero && $noise == 2 ]] && train+=(--gamma 0.9) # as tuned
     for seed in ${SEEDS:-1001 1002 1003}; do
       model=$method-noise$noise-seed$seed.pbz
       gen-instances cartpole --noise "$noise" -n 5000 --seed "$seed" |

@@ -21,6 +21,7 @@ INPUTS = {
     "trees.pbz": "gen-instances sokoban --size 8-10 --boxes 2-4 -n 2000 | expand-trees --planner astar",
     "poles.pbz": "gen-instances cartpole --noise 2 -n 2000",
     "levels.pbz": "gen-instances sokoban --size 7 --boxes 2 -n 2000",
+    "cities.pbz": "gen-instances tsp -n 2000",
 }
 
 
@@ -45,6 +46,7 @@ CASES = [
     ),
     Case("tree policy, CartPole", "train-ppo poles.pbz", "--epoch-steps 500 --passes 2", "", 5000),
     Case("tree policy, Sokoban", "train-ppo levels.pbz", "--epoch-steps 500 --passes 1", "", 5000),
+    Case("tree policy, TSP", "train-ppo cities.pbz", "--epoch-steps 500 --passes 1", "", 5000),
     Case("tree policy, dropout", "train-ppo poles.pbz --message-dropout 0.1", "--epoch-steps 500 --passes 2", "", 5000),
     Case("state policy", "train-ppo poles.pbz --policy state", "--epoch-steps 500 --passes 2", "", 5000),
     Case("AlphaZero", "train-alphazero poles.pbz", "--epoch-steps 500 --passes 2", "", 5000),
