@@ -28,8 +28,8 @@ GOAL = 475
 TEST_EPISODES = 50
 TARGET = 2
 SETTINGS = {
-    "defaults": "--epochs 30",
-    "small epochs": "--epochs 40 --epoch-steps 500 --batch 250 --passes 2 --learning-rate 0.005 --gamma 0.95",
+    "defaults": "--epochs 15",
+    "small epochs": "--epochs 12 --epoch-steps 500 --batch 250 --passes 2 --learning-rate 0.005 --gamma 0.95",
 }
 
 
@@ -55,7 +55,9 @@ def reaches_goal(model: PPO) -> bool:
         seen, _, fell, _, _ = poles.step(model.predict(seen, deterministic=True)[0])
         standing &= ~fell
         lost += TEST_EPISODES - standing.sum()
-    return bool(500 - lost / TEST_EPISODES >= GOAL)
+        if 500 - lost / TEST_EPISODES < GOAL:
+            return False
+    return True
 
 
 def stable_baselines(seed: int) -> float:

@@ -12,10 +12,10 @@
 
 namespace coppice::nn {
 
-// The terms are the tree policy's probability and, of the subtree: whether there is one, its share of the
-// visits, its endings, its height and its best reward. planning/learned_expansion.cpp computes all the
-// inputs.
-inline constexpr int kExpansionTerms = 6;
+// The terms are the tree policy's probability; of the subtree, whether there is one, its share of the visits,
+// its endings, its height and its best reward; and whether the action repeats the one above.
+// planning/learned_expansion.cpp computes all the inputs.
+inline constexpr int kExpansionTerms = 7;
 inline constexpr int kTreeSummarySize = 8;
 constexpr int expansion_context_size(int actions) {
   return 2 * edge_feature_count(actions) + kTreeSummarySize;
@@ -43,9 +43,9 @@ class ExpansionNet {
   }
 
  private:
-  // Untrained, it tends to follow a line that is already expanded until that line ends. Shallow trees seldom
-  // show what an action leads to, and so would give it little to learn from.
-  static constexpr std::array<float, kExpansionTerms> kFirstWeights{0, 2, 0, -4, 0, 0};
+  // Untrained, it tends to follow a line that is already expanded until that line ends, and to keep to one
+  // action. Shallow or dithering trees seldom show what an action leads to, and give it little to learn from.
+  static constexpr std::array<float, kExpansionTerms> kFirstWeights{0, 2, 0, -4, 0, 0, 2};
   typename Ops::Linear hidden_, bias_, weights_;
 };
 

@@ -74,12 +74,13 @@ void LearnedExpansion::describe_actions(const GrowingTree& tree, int32_t node, s
              squash(below[kHeight] + 1 - here[kHeight]),
              squash(best_through(tree, child) - here[kBestBelow])};
     }
+    row.back() = action == tree.nodes[node].action ? 1 : 0;
     std::memcpy(&terms[action * row.size()], row.data(), sizeof(row));
   }
 }
 
 int LearnedExpansion::choose(GrowingTree& tree, int32_t node, std::span<const float> context,
-                             std::span<const float> terms, std::span<const float> logits) {
+                             std::span<const float> terms, std::span<const float> logits) const {
   const ActionSet open = tree.open(node);
   const auto logit = [&](int action) { return logits[action]; };
   if (is_single(open)) return std::countr_zero(open);

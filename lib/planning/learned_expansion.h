@@ -38,7 +38,7 @@ class LearnedExpansion {
   void describe_actions(const GrowingTree& tree, int32_t node, std::span<const float> policy,
                         std::span<float> terms) const;
   int choose(GrowingTree& tree, int32_t node, std::span<const float> context, std::span<const float> terms,
-             std::span<const float> logits);
+             std::span<const float> logits) const;
 
   const PlaySettings& settings_;
   Policy policy_;

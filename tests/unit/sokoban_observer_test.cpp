@@ -19,8 +19,8 @@ int32_t fewest_pushes(const Level& start) {
     if (!done.emplace(level.text(), pushes).second) continue;
     for (int direction = 0; direction < kDirections; ++direction) {
       Level next = level;
-      next.move(direction) == Level::Move::kPush ? queue.push_back({next, pushes + 1})
-                                                 : queue.push_front({next, pushes});
+      const bool pushed = next.move(direction) == Level::Move::kPush;
+      queue.emplace(pushed ? queue.end() : queue.begin(), next, pushes + (pushed ? 1 : 0));
     }
   }
   return Board::kFar;
