@@ -4,7 +4,7 @@
 #   figure3   learning curves on Sokoban and TSP
 #   budgets   return against the test budget, from 0 to four times the largest trained on
 #
-# SIZE=quick checks the rules in minutes. SIZE=full takes about 30 processor hours.
+# SIZE=quick checks the rules in minutes. SIZE=full takes many processor hours.
 
 SIZE ?= quick
 ifeq ($(filter quick full,$(SIZE)),)

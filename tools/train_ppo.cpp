@@ -36,5 +36,8 @@ int main(int argc, char** argv) {
                   cli::by_domain(&planning::Tuning::entropy)));
   tool.option("--expansion-learning-rate", cli::number(ppo.expansion_learning_rate, 0, 1e6),
               "Adam's rate for the expansion policy");
+  tool.option("--persistence", cli::number(options.persistence, 0, 100),
+              fmt::format("An untrained expansion policy's taste for repeating an action (default: {})",
+                          cli::by_domain(&planning::Tuning::persistence)));
   return tool.write_stream(argc, argv, [&](stream::Job& job) { stages::train_ppo(job, options); });
 }

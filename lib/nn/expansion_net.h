@@ -34,7 +34,7 @@ class ExpansionNet {
         bias_(
             parameters.linear("expansion.bias", model.width("expansion_width"), model.size("actions"), 0.01)),
         weights_(parameters.linear("expansion.weights", model.width("expansion_width"), kExpansionTerms, 0.01,
-                                   kFirstWeights)) {}
+                                   first_weights(model))) {}
 
   // [choices, context size] and [choices, actions * terms] to [choices, actions].
   Tensor logits(Ops& ops, const Tensor& context, const Tensor& terms) const {
@@ -43,9 +43,12 @@ class ExpansionNet {
   }
 
  private:
-  // Untrained, it tends to follow a line that is already expanded until that line ends, and to keep to one
-  // action. Shallow or dithering trees seldom show what an action leads to, and give it little to learn from.
-  static constexpr std::array<float, kExpansionTerms> kFirstWeights{0, 2, 0, -4, 0, 0, 2};
+  // Untrained, it tends to follow a line that is already expanded until that line ends. Shallow trees seldom
+  // show what an action leads to, and so would give it little to learn from.
+  static std::array<float, kExpansionTerms> first_weights(const Model& model) {
+    return {0, 2, 0, -4, 0, 0, static_cast<float>(model.number("persistence"))};
+  }
+
   typename Ops::Linear hidden_, bias_, weights_;
 };
 

@@ -40,7 +40,8 @@ struct Tuning {
   double learning_rate = 1e-3;
   int episode_steps = std::numeric_limits<int>::max();  // where training cuts an episode short
   int tree_width = 32;
-  int held_back = 96;  // enough instances to tell checkpoints apart
+  double persistence = 0;  // the first weight of learned expansion's term for repeating an action
+  int held_back = 96;      // enough instances to tell checkpoints apart
 };
 
 // The tree grown for one decision, parents before children. Node 0 is the state to act in.

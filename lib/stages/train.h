@@ -51,6 +51,7 @@ struct PpoOptions : EpisodeTrainOptions {
   std::string policy;
   std::string expansion;
   std::string readout;  // empty: as the model, else the paper's with its expansion
+  std::optional<double> persistence;
   training::PpoSettings ppo;
 };
 

@@ -198,7 +198,8 @@ void train_ppo(stream::Job& job, const PpoOptions& options) {
   if (!state && learned && options.trees.exploration)
     throw UsageError("--exploration needs --expansion paper");
 
-  const auto untrained = [&](const training::NetworkTask& task) {
+  const auto untrained = [&](training::NetworkTask task) {
+    task.tuning.persistence = options.persistence.value_or(task.tuning.persistence);
     return state ? training::state_policy_model(task) : training::tree_policy_model(task, learned, corrects);
   };
   train_on_episodes(

@@ -29,7 +29,9 @@ nn::Model tree_policy_model(const NetworkTask& task, bool learned_expansion, boo
   nn::Model model = state_policy_model(task);
   model.network = nn::kTreePolicyNetwork;
   model.shape.insert({{"exploration", usual_exploration(Planner::kGnn)}, {"budget_scale", 20}});
-  if (learned_expansion) model.shape.insert({{"expansion_width", 32}, {"largest_tree", 0}});
+  if (learned_expansion)
+    model.shape.insert(
+        {{"expansion_width", 32}, {"largest_tree", 0}, {"persistence", task.tuning.persistence}});
   if (corrects_state) model.shape["corrects_state"] = 1;
   return model;
 }

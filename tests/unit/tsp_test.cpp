@@ -118,8 +118,8 @@ BOOST_AUTO_TEST_CASE(every_layout_of_a_matrix_reads_the_same) {
 }
 
 BOOST_AUTO_TEST_CASE(actions_go_to_the_nearest_cities_in_order) {
-  std::vector<Point> points;
-  for (int city = 0; city < 30; ++city) points.push_back({static_cast<double>(city * 7 % 30), 0});
+  std::vector<Point> points(30);
+  for (int city = 0; city < 30; ++city) points[city] = {static_cast<double>(city * 7 % 30), 0};
   const Rules rules(Problem(Metric::kRounded, points).text());
   BOOST_TEST(std::popcount(Rules::legal_actions(rules.start())) == Rules::kChoices);
   for (int action = 0; action < Rules::kChoices; ++action) {
