@@ -7,7 +7,7 @@ function(component name)
 endfunction()
 
 component(core
-  SOURCES core/machine.cpp core/progress.cpp core/stop.cpp core/text.cpp core/units.cpp
+  SOURCES core/features.cpp core/machine.cpp core/progress.cpp core/stop.cpp core/text.cpp core/units.cpp
   USES Boost::headers fmt::fmt TBB::tbb Threads::Threads
   HIDES PkgConfig::xxhash)
 
@@ -17,9 +17,22 @@ component(stream
   USES coppice_core coppice_formats PkgConfig::zstd)
 
 component(nn
-  SOURCES nn/cpu_ops.cpp nn/incremental_guide.cpp nn/kernels.cpp nn/model.cpp
+  SOURCES nn/board_batch.cpp nn/cpu_ops.cpp nn/guides.cpp nn/kernels.cpp nn/model.cpp
   USES coppice_core
-  HIDES PkgConfig::hwy)
+  HIDES PkgConfig::hwy ${CMAKE_DL_LIBS})
+
+# Only these and training see LibTorch, whose wheels carry protobuf headers of their own.
+component(torch_ops
+  SOURCES nn/torch_boards.cpp nn/torch_ops.cpp
+  USES coppice_nn
+  HIDES torch)
+add_library(coppice_torch MODULE nn/torch_module.cpp)
+target_link_libraries(coppice_torch PRIVATE coppice_torch_ops torch)
+set_target_properties(coppice_nn coppice_torch_ops PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(coppice_nn PRIVATE -fno-semantic-interposition)
+set_target_properties(coppice_torch PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+                                               INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS coppice_torch DESTINATION lib)
 
 # search/ is templates only.
 component(planning
@@ -36,12 +49,11 @@ component(domains
   USES coppice_planning
   HIDES EXPAT::EXPAT nlohmann_json::nlohmann_json PkgConfig::hwy)
 
-# The only component that sees LibTorch, whose wheels carry protobuf headers of their own.
 component(training
-  SOURCES nn/torch_ops.cpp training/adam.cpp training/alphazero.cpp training/board_batch.cpp
-          training/episode_trainer.cpp training/flat_forest.cpp training/heuristic.cpp training/ppo.cpp
-          training/untrained.cpp
-  USES coppice_planning
+  SOURCES training/adam.cpp training/alphazero.cpp training/bootstrap.cpp training/davi.cpp
+          training/episode_trainer.cpp training/flat_forest.cpp training/heuristic.cpp
+          training/labelled_batch.cpp training/learner.cpp training/ppo.cpp training/untrained.cpp
+  USES coppice_planning coppice_torch_ops
   HIDES torch)
 
 component(report
@@ -63,7 +75,8 @@ component(stages
   HIDES nlohmann_json::nlohmann_json)
 
 component(training_stages
-  SOURCES stages/train_episodes.cpp stages/train_heuristic.cpp stages/training_log.cpp stages/training_run.cpp
+  SOURCES stages/heuristic_options.cpp stages/train_episodes.cpp stages/train_heuristic.cpp
+          stages/training_log.cpp stages/training_run.cpp
   USES coppice_stages coppice_training
   HIDES nlohmann_json::nlohmann_json)
 

@@ -44,6 +44,17 @@ CASES = [
         "--updates 10",
         10 * 512,
     ),
+    *(
+        Case(f"guide, {options}", f"{HEURISTIC} {options}", "--updates 5", "--updates 50", 50 * instances)
+        for options, instances in [
+            ("--loss l2", 32),
+            ("--net cnn", 4),
+            ("--net coat", 4),
+            ("--net coat --preset published", 4),
+            ("--net mlp", 32),
+            ("--method davi", 32),
+        ]
+    ),
     Case("tree policy, CartPole", "train-ppo poles.pbz", "--epoch-steps 500 --passes 2", "", 5000),
     Case("tree policy, Sokoban", "train-ppo levels.pbz", "--epoch-steps 500 --passes 1", "", 5000),
     Case("tree policy, TSP", "train-ppo cities.pbz", "--epoch-steps 500 --passes 1", "", 5000),

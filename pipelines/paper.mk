@@ -3,14 +3,6 @@
 #   figure2   learning curves on CartPole at each noise level
 #   figure3   learning curves on Sokoban and TSP
 #   budgets   return against the test budget, from 0 to four times the largest trained on
-#
-# SIZE=quick checks the rules in minutes. SIZE=full takes many processor hours.
-
-SIZE ?= quick
-ifeq ($(filter quick full,$(SIZE)),)
-  $(error SIZE is quick or full)
-endif
-by_size = $(if $(filter quick,$(SIZE)),$1,$2)
 
 SEEDS ?= $(call by_size,1001,1001 1002 1003)
 METHODS ?= learned gnn dropout state alphazero gumbel
@@ -42,7 +34,9 @@ train.dropout := train-ppo --budget 20 --expansion paper --message-dropout 0.1
 train.state := train-ppo --policy state
 train.alphazero := train-alphazero
 train.gumbel := train-alphazero --planner gumbel
-# The baselines' best discount on noisy CartPole.
+# The baselines' best settings, where they are not the defaults.
+tuned.sokoban.alphazero := --choose value
+tuned.sokoban.gumbel := --exploration 10
 $(foreach run,noise2.alphazero noise2.gumbel noise10.gumbel,$(eval tuned.$(run) := --gamma 0.9))
 
 # A stem is TASK, or TASK-METHOD-SEED.

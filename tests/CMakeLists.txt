@@ -17,6 +17,7 @@ endfunction()
 
 test_folder(unit coppice_report)
 test_folder(training coppice_training coppice_domains torch)
+add_dependencies(training_tests coppice_torch)
 
 # The distribution's Python, which sees the distribution's packages.
 set(COPPICE_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pytest, protobuf and zstandard")

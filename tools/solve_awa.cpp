@@ -20,8 +20,14 @@ int main(int argc, char** argv) {
               fmt::format("Order by g + weight * estimate (default: {}, or {} with a model)",
                           SolveOptions::kBoundWeight, SolveOptions::kModelWeight));
   cli::add_model(tool, options.model, "A guide from train-heuristic", "best");
+  tool.option(
+      "--batch", cli::count(options.batch, 1),
+      fmt::format(
+          "Expansions whose children the guide estimates together (default: 1, or {} for a large network)",
+          SolveOptions::kLargeBatch));
   tool.option("--bound", cli::text(options.space.bound, "NAME"),
-              "The admissible heuristic: for sokoban groups or matching, for tsp held-karp or tree, or none "
+              "The admissible heuristic: for sokoban groups or matching, for tsp held-karp or tree, for maze "
+              "manhattan, or none "
               "(default: the first)");
   tool.option(
       "--bound-share", cli::number(options.search.bound_share, 0, 1),
@@ -35,6 +41,6 @@ int main(int argc, char** argv) {
   tool.add_threads();
   tool.add_mapping();
   tool.add_seed();
-  cli::add_cpu_device(tool);
+  cli::add_device(tool, options.device, "Where cnn, coat and mlp run; auto uses a GPU only for a large one");
   return tool.write_stream(argc, argv, [&](stream::Job& job) { stages::solve_instances(job, options); });
 }

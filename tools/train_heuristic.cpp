@@ -1,39 +1,88 @@
 #include "cli/shared_options.h"
+#include "stages/heuristic_options.h"
 
 int main(int argc, char** argv) {
   using namespace coppice;
-  cli::Tool tool("train-heuristic",
-                 "Trains a guide for solve-awa on labelled search trees, and writes its checkpoints.",
-                 "  gen-instances sokoban -n 5000 | expand-trees --planner astar | train-heuristic "
-                 "--time-limit 2m -o guide.pbz\n"
-                 "  train-heuristic --model guide.pbz --epochs 10 -o better.pbz more-trees.pbz");
+  cli::Tool tool(
+      "train-heuristic",
+      "Trains a guide for solve-awa, and writes its checkpoints. It learns from labelled search trees,\n"
+      "or from instances alone by bootstrap or DAVI. An epoch of bootstrap is a round. Once one solves under "
+      "half,\n"
+      "the defaults become --overestimate-weight 1 --regression-weight 0 --temperature 16 --pairs open.",
+      "  gen-instances sokoban -n 5000 | expand-trees --planner astar | train-heuristic "
+      "--time-limit 2m -o guide.pbz\n"
+      "  gen-instances maze --size 40 -n 2000 | train-heuristic --max-expansions 200 "
+      "--epochs 4 -o maze.pbz\n"
+      "  train-heuristic --method davi --net cnn --time-limit 8m -o davi.pbz levels.pbz\n"
+      "  train-heuristic --model guide.pbz --epochs 10 -o better.pbz more-trees.pbz");
   stages::HeuristicOptions options;
   training::HeuristicSettings& settings = options.settings;
-  std::string net = "incremental";
-  std::string loss = "l2";
-  std::string method = "supervised";
-  tool.add_inputs("Labelled trees");
-  cli::add_training(tool, options.train, "Labelled trees",
-                    std::to_string(stages::HeuristicOptions::kHeldBack));
-  tool.section("Network");
-  tool.option("--net", cli::choice(net, {net}), "The network");
-  tool.option("--channels", cli::layer_width(settings.channels), "Channels of each convolution");
-  tool.option("--blocks", cli::count(settings.blocks, 1, 64), "Residual blocks of two convolutions");
-  tool.option("--embedding", cli::layer_width(settings.embedding), "Width of a piece's vector");
-  tool.option("--tail", cli::layer_width(settings.tail), "Width of the layer that runs for each state");
+  const training::DaviSettings davi;
+  tool.add_inputs("Labelled trees or instances");
+  cli::add_training(tool, options.train, "Records like the input's",
+                    "300, or 32 where cnn or coat must search them");
+  tool.section("Network (defaults are for incremental, cnn, coat and mlp)");
+  tool.option("--net", cli::choice(options.net, {nn::kHeuristicNames.begin(), nn::kHeuristicNames.end()}),
+              "The network (default: the model's own, else incremental)");
+  tool.option("--preset", cli::choice(options.preset, {"small", "published"}),
+              "The sizes below, or those in the papers, which want a GPU");
+  tool.option("--planes", cli::choice(options.planes, {"one-hot", "all"}),
+              "What is on each square, or distances too (default: all for incremental, else one-hot)");
+  tool.option("--channels", cli::layer_width(options.channels),
+              "Width of the convolutions, or of mlp's blocks (default: 32, 32, 32, 128)");
+  tool.option("--blocks", cli::count(options.blocks, 1, 64),
+              "Residual blocks, or coat's of attention (default: 3, 2, 1, 2)");
+  tool.option("--embedding", cli::layer_width(options.embedding),
+              "Width of a piece's vector, or of the first dense layer (default: 64, 128, 128, 256)");
+  tool.option("--tail", cli::layer_width(options.tail),
+              "Width of incremental's layer for each state (default: 32)");
+  tool.option("--layers", cli::count(options.layers, 1, 64),
+              "coat's convolutions before attention (default: 3)");
+  tool.option(
+      "--side", cli::count(options.side, 1, 128),
+      "The most squares across that mlp takes, inside the outer wall (default: the most in the input)");
   tool.section("Learning");
-  tool.option("--method", cli::choice(method, {method}), "Where labels come from");
-  tool.option("--loss", cli::choice(loss, {loss}),
-              "Squared error, one-sided where only a lower bound is known");
-  tool.option("--overestimate-weight", cli::number(settings.overestimate_weight, 0, 1e6),
-              "How much more an overestimate counts; 1 is plain regression");
+  tool.option("--method", cli::choice(options.method, {"supervised", "bootstrap", "davi"}),
+              "Where labels come from (default: supervised on trees, bootstrap on instances)");
+  tool.option("--loss", cli::choice(options.loss, {"l2", "lstar"}),
+              "Squared error, or L*, which ranks a plan's states ahead of the others (default: lstar, or l2 "
+              "for davi)");
+  tool.option("--overestimate-weight", cli::number(options.overestimate_weight, 0, 1e6),
+              "How much more an overestimate counts in l2; 1 is plain regression (default: 8, 2.5 for davi, "
+              "128 beside lstar)");
+  tool.option("--regression-weight", cli::number(options.regression_weight, 0, 1e6),
+              "Weight of l2 beside lstar, which keeps h to scale; 0 is L* alone (default: 0.005)");
+  tool.option("--temperature", cli::number(options.temperature, 1e-3, 1e6),
+              "The difference in f that lstar counts as 1 (default: 1)");
+  tool.option(
+      "--pairs", cli::choice(options.pairs, {"all", "open"}),
+      "The states on and off a plan that lstar compares: all, or those open at one time (default: all)");
   tool.option("--updates", cli::count(settings.updates_per_epoch, 1), "Updates in an epoch");
-  tool.option("--batch", cli::count(settings.batch, 1, 65536), "Trees in an update");
-  tool.option("--states", cli::count(settings.states, 1, 65536), "States drawn from each of those trees");
+  tool.option("--batch", cli::count(options.batch, 1, 65536),
+              "Instances in an update (default: 32, or 4 for cnn and coat with lstar)");
+  tool.option("--states", cli::count(options.states, 1, 65536),
+              "The most states from each (default: 128, or 64 for davi; for mlp 32; for cnn and coat 4, or "
+              "64 with lstar)");
   tool.option("--learning-rate", cli::number(settings.learning_rate, 0, 1e6),
               "Adam's rate, which falls linearly to 0");
   tool.option("--weight-decay", cli::number(settings.weight_decay, 0, 1), "Decoupled weight decay");
   tool.option("--max-gradient-norm", cli::number(settings.max_gradient_norm, 0, 1e6),
               "Longer gradients are scaled down");
+  tool.section("Bootstrap (DAVI validates under these limits too)");
+  cli::add_search_limits(
+      tool, options.limits,
+      fmt::format("{}, or no limit with --instance-time", stages::HeuristicOptions::kExpansions));
+  tool.option("--round-instances", cli::count(options.round_instances, 1),
+              "Instances searched in a round (default: 2000, or 200 for cnn and coat)");
+  tool.option("--detours", cli::count(options.detours, 0),
+              "States off each plan to search from as well (default: 4, or 0 for cnn and coat)");
+  tool.section("DAVI");
+  tool.option("--scramble", cli::count(options.scramble, 1, 1'000'000),
+              "The most moves back from the goal (default: 10 pulls for each box, or a maze's open squares)");
+  tool.option("--check-every", cli::count(options.check_every, 1),
+              fmt::format("Updates between checks of the loss (default: {})", davi.check_every));
+  tool.option("--threshold", cli::number(options.threshold, 0, 1e9),
+              fmt::format("A lower loss renews the target network, as each epoch does too (default: {})",
+                          davi.threshold));
   return tool.write_stream(argc, argv, [&](stream::Job& job) { stages::train_heuristic(job, options); });
 }

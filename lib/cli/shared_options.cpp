@@ -18,13 +18,25 @@ void add_label(Tool& tool, std::string& label) {
   tool.option("--label", text(label), "The run's name in evaluate's tables (default: its main options)");
 }
 
-void add_search_limits(Tool& tool, stages::LimitOptions& options) {
+void add_search_limits(Tool& tool, stages::LimitOptions& options, const std::string& usual_expansions) {
   tool.option("--instance-time", duration(options.instance_seconds),
               "Time for each instance (default: no limit)");
   tool.option("--max-expansions", count(options.max_expansions),
-              "Expansions for each search (default: no limit)");
+              "Expansions for each search (default: " + usual_expansions + ")");
   tool.option("--memory-limit", size(options.memory_bytes),
               "Memory for searching, shared evenly by the threads (default: 3/4 of what the job may use)");
+}
+
+void add_device(Tool& tool, std::string& device, const std::string& help) {
+  const auto parse = [&](const std::string& word) {
+    constexpr std::string_view kNumbered = "cuda:";
+    if (word.starts_with(kNumbered)) {
+      device = fmt::format("{}{}", kNumbered, parse_count(word.substr(kNumbered.size())));
+    } else {
+      choice(device, {"auto", "cpu", "cuda"}).parse(word);
+    }
+  };
+  tool.run_option("--device", {"auto|cpu|cuda[:N]", parse, [&] { return device; }}, help);
 }
 
 void add_cpu_device(Tool& tool) {
@@ -110,16 +122,7 @@ void add_training(Tool& tool, stages::TrainOptions& options, const std::string& 
   tool.run_option("--log-dir", path(options.log_folder, "DIR"),
                   "Write each epoch's figures here, as JSON lines and for TensorBoard");
   add_model(tool, options.model, "Go on from this model, keeping its network's shape", "last");
-  const auto parse_device = [&](const std::string& word) {
-    constexpr std::string_view kNumbered = "cuda:";
-    if (word.starts_with(kNumbered)) {
-      options.device = fmt::format("{}{}", kNumbered, parse_count(word.substr(kNumbered.size())));
-    } else {
-      choice(options.device, {"auto", "cpu", "cuda"}).parse(word);
-    }
-  };
-  tool.run_option("--device", {"auto|cpu|cuda[:N]", parse_device, [&] { return options.device; }},
-                  "Where LibTorch trains");
+  add_device(tool, options.device, "Where LibTorch trains");
   tool.add_seed();
   tool.add_threads();
 }

@@ -13,7 +13,9 @@ namespace coppice::cli {
 void add_model(Tool& tool, stages::ModelOptions& options, const std::string& help,
                const std::string& usual_checkpoint);
 void add_label(Tool& tool, std::string& label);
-void add_search_limits(Tool& tool, stages::LimitOptions& options);
+void add_search_limits(Tool& tool, stages::LimitOptions& options,
+                       const std::string& usual_expansions = "no limit");
+void add_device(Tool& tool, std::string& device, const std::string& help);
 // For the tools whose networks run on the vector back end.
 void add_cpu_device(Tool& tool);
 void add_trees(Tool& tool, stages::TreeOptions& options, const std::string& usual_budget);

@@ -47,7 +47,7 @@ Value range_up_to(Target& target, int most) {
           [&] { return shown(target); }};
 }
 
-constexpr int kWidest = 1024;
+constexpr int kWidest = nn::Model::kMaxSize;
 
 int parse_width(std::string_view word) {
   const int width = parse_count(word);

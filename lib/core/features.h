@@ -3,6 +3,8 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -11,20 +13,28 @@ namespace coppice {
 // The part of an instance that never changes, on its open cells only.
 struct BoardFeatures {
   static constexpr int kStencil = 9;
+  using Place = std::array<int, 2>;
+
+  // Cells at these x and y, with no planes yet.
+  static BoardFeatures at(std::vector<Place> places);
 
   int cells = 0;
   int channels = 0;
+  int one_hot_channels = 0;  // the first few, which only say what is on a cell
   int piece_kinds = 0;
   // [cells, channels]. No channel depends on how the board is turned or mirrored.
   std::vector<float> planes;
   // [cells, 9]: each cell's 3x3 neighbourhood, row by row, with -1 for a wall.
   std::vector<int32_t> neighbours;
+  // Counted from the corner of the cells' bounding box, so walls around a board change nothing.
+  std::vector<Place> places;
+  Place extent{};  // of that box
 };
 
 // A piece on a cell: cell * piece_kinds + kind.
 using Piece = int32_t;
 
-// States that differ from one parent state by the moves of two pieces. A piece may move to where it is.
+// States that differ from one parent state by the moves of two pieces. A move to where it came from is none.
 struct PieceBatch {
   struct Child {
     std::array<Piece, 2> from;
@@ -39,7 +49,13 @@ struct PieceBatch {
 class Guide {
  public:
   virtual ~Guide() = default;
-  virtual void estimate(const PieceBatch& batch, std::span<float> costs_to_go) = 0;
+  virtual void add(const PieceBatch& batch) = 0;
+  // For all the children added since the last call, in order.
+  virtual void estimate(std::span<float> costs_to_go) = 0;
+  // Whether one call may take so long that the search should look at its clock after each.
+  virtual bool is_slow() const { return false; }
 };
+
+using GuideMaker = std::function<std::unique_ptr<Guide>(const BoardFeatures&)>;
 
 }  // namespace coppice

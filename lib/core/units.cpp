@@ -72,6 +72,12 @@ std::string to_text(Range range) {
   return range.low == range.high ? std::to_string(range.low) : fmt::format("{}-{}", range.low, range.high);
 }
 
+SizeRange parse_size(std::string_view text) {
+  const size_t cross = text.find('x');
+  const bool square = cross == std::string_view::npos;
+  return {parse_range(text.substr(0, cross)), parse_range(square ? text : text.substr(cross + 1)), square};
+}
+
 Shard parse_shard(std::string_view text) {
   if (const size_t slash = text.find('/'); slash != std::string_view::npos) {
     const auto index = non_negative<int>(text.substr(0, slash));

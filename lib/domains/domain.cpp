@@ -11,6 +11,11 @@ namespace {
       domain.name());
 }
 
+[[noreturn]] void no_board(const Domain& domain) {
+  throw DataError("guides and labelled trees are for boards, and this is {}; train it with train-ppo",
+                  domain.name());
+}
+
 }  // namespace
 
 search::Result Domain::solve(std::string_view /*instance*/, const SpaceOptions& /*options*/,
@@ -18,11 +23,16 @@ search::Result Domain::solve(std::string_view /*instance*/, const SpaceOptions& 
   no_goal(*this);
 }
 
+BoardFeatures Domain::features(std::string_view /*instance*/) const { no_board(*this); }
+
 search::LabelledTree Domain::label(std::string_view /*instance*/, const search::LabelSettings& /*settings*/,
-                                   Rng& /*rng*/) const {
-  no_goal(*this);
+                                   const GuideMaker& /*make_guide*/, Rng& /*rng*/) const {
+  no_board(*this);
 }
 
-BoardFeatures Domain::features(std::string_view /*instance*/) const { no_goal(*this); }
+search::Scrambles Domain::scramble(std::string_view /*instance*/,
+                                   const search::ScrambleSettings& /*settings*/, Rng& /*rng*/) const {
+  no_board(*this);
+}
 
 }  // namespace coppice

@@ -38,8 +38,6 @@ struct SpaceOptions {
   std::string successors;
 };
 
-using GuideMaker = std::function<std::unique_ptr<Guide>(const BoardFeatures&)>;
-
 class Domain {
  public:
   virtual ~Domain() = default;
@@ -74,9 +72,13 @@ class Domain {
   // Search for a goal. Without a guide maker, the bound orders the search.
   virtual search::Result solve(std::string_view instance, const SpaceOptions& options,
                                const search::Settings& settings, const GuideMaker& make_guide) const;
-  virtual search::LabelledTree label(std::string_view instance, const search::LabelSettings& settings,
-                                     Rng& rng) const;
+
+  // Learning a guide, for domains with a board.
   virtual BoardFeatures features(std::string_view instance) const;
+  virtual search::LabelledTree label(std::string_view instance, const search::LabelSettings& settings,
+                                     const GuideMaker& make_guide, Rng& rng) const;
+  virtual search::Scrambles scramble(std::string_view instance, const search::ScrambleSettings& settings,
+                                     Rng& rng) const;
 };
 
 const std::vector<const Domain*>& all_domains();

@@ -2,13 +2,15 @@
 #include "core/errors.h"
 #include "domains/cartpole/cartpole.h"
 #include "domains/domain.h"
+#include "domains/maze/maze.h"
 #include "domains/sokoban/sokoban.h"
 #include "domains/tsp/tsp.h"
 
 namespace coppice {
 
 const std::vector<const Domain*>& all_domains() {
-  static const std::vector<const Domain*> domains{&sokoban::domain(), &cartpole::domain(), &tsp::domain()};
+  static const std::vector<const Domain*> domains{&sokoban::domain(), &cartpole::domain(), &tsp::domain(),
+                                                  &maze::domain()};
   return domains;
 }
 

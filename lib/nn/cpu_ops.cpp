@@ -7,22 +7,25 @@
 
 namespace coppice::nn {
 
-PackedLinear CpuOps::Parameters::linear(const std::string& name, int inputs, int outputs, double /*gain*/,
-                                        std::span<const float> /*bias*/) const {
-  const std::vector<float>& weights = model_.find(name + ".weight", inputs, outputs).values;
-  PackedLinear layer{static_cast<size_t>(inputs),
-                     static_cast<size_t>(outputs),
-                     {},
-                     model_.find(name + ".bias", 1, outputs).values};
-  layer.weights.reserve(weights.size());
+PackedLinear pack(std::span<const float> weights, std::span<const float> bias) {
+  PackedLinear layer{weights.size() / bias.size(),
+                     bias.size(),
+                     std::vector<float>(weights.size()),
+                     {bias.begin(), bias.end()}};
+  auto next = layer.weights.begin();
   for (size_t column = 0; column < layer.outputs;) {
     const size_t group = column + kGroup <= layer.outputs ? kGroup : 1;
-    for (size_t input = 0; input < layer.inputs; ++input) {
-      std::copy_n(&weights[input * layer.outputs + column], group, std::back_inserter(layer.weights));
-    }
+    for (size_t input = 0; input < layer.inputs; ++input)
+      next = std::copy_n(&weights[input * layer.outputs + column], group, next);
     column += group;
   }
   return layer;
+}
+
+PackedLinear CpuOps::Parameters::linear(const std::string& name, int inputs, int outputs, double /*gain*/,
+                                        std::span<const float> /*bias*/) const {
+  const Weights& weights = model_.find(name + ".weight", inputs, outputs);
+  return pack(weights.values, model_.find(name + ".bias", 1, outputs).values);
 }
 
 Matrix CpuOps::matrix(size_t rows, size_t columns) {
@@ -47,13 +50,43 @@ void CpuOps::reset() { block_ = used_ = 0; }
 
 Matrix CpuOps::apply(const Linear& layer, Matrix x) {
   const Matrix y = matrix(x.rows, layer.outputs);
-  kernels().linear(layer, x, y, -std::numeric_limits<float>::infinity());
+  kernels().linear(layer, x, y, kNoFloor);
   return y;
 }
 
 Matrix CpuOps::apply_relu(const Linear& layer, Matrix x) {
   const Matrix y = matrix(x.rows, layer.outputs);
   kernels().linear(layer, x, y, 0);
+  return y;
+}
+
+Matrix CpuOps::convolve(const Linear& layer, Matrix x, Index stencils, bool relu) {
+  const Matrix y = matrix(x.rows, layer.outputs);
+  kernels().convolve(layer, x, stencils, y, relu ? 0 : kNoFloor);
+  return y;
+}
+
+Matrix CpuOps::mean_within(Matrix x, Index starts) {
+  const Matrix y = matrix(starts.size() - 1, x.columns);
+  for (size_t board = 0; board < y.rows; ++board) {
+    const std::span<float> mean = y.row(board);
+    std::ranges::fill(mean, 0.0F);
+    for (int32_t row = starts[board]; row < starts[board + 1]; ++row)
+      std::ranges::transform(mean, x.row(row), mean.begin(), std::plus<>());
+    for (float& value : mean) value /= static_cast<float>(starts[board + 1] - starts[board]);
+  }
+  return y;
+}
+
+Matrix CpuOps::attend_within(Matrix triples, Index starts, int heads) {
+  const Matrix y = matrix(triples.rows, triples.columns / 3);
+  for (size_t board = 0; board + 1 < starts.size(); ++board) {
+    const auto part = [&](Matrix x) {
+      return Matrix{x.row(starts[board]).data(), static_cast<size_t>(starts[board + 1] - starts[board]),
+                    x.columns};
+    };
+    kernels().attend_to_all(part(triples), heads, part(y));
+  }
   return y;
 }
 

@@ -31,6 +31,9 @@ struct PackedLinear {
   std::vector<float> bias;
 };
 
+// From weights that are [inputs, outputs].
+PackedLinear pack(std::span<const float> weights, std::span<const float> bias);
+
 enum class Unary { kRelu, kLeakyRelu, kExp };
 
 class CpuOps {
@@ -54,7 +57,7 @@ class CpuOps {
   // Not initialised. Valid until reset().
   Matrix matrix(size_t rows, size_t columns);
   Matrix copy(std::span<const float> values, size_t columns);
-  // For apply() to read, and no copy.
+  // For a layer or join() to read, and no copy.
   static Matrix view(std::span<const float> values, size_t columns) {
     return {const_cast<float*>(values.data()), values.size() / columns, columns};
   }
@@ -73,6 +76,16 @@ class CpuOps {
   // Row i of the result is rows index[i * count] to index[i * count + count - 1] of x, side by side.
   // An index of -1 gives zeros.
   Matrix gather(Matrix x, Index index, size_t count);
+
+  // A 3x3 convolution over cells, given each one's neighbours as in BoardFeatures.
+  static Index stencils(std::span<const int32_t> neighbours) { return neighbours; }
+  Matrix convolve(const Linear& layer, Matrix x, Index stencils, bool relu = false);
+
+  // Rows starts[i] to before starts[i + 1] are board i. Gives each board's mean.
+  Matrix mean_within(Matrix x, Index starts);
+
+  // Scaled dot-product attention of each row to its own board. A row of `triples` is [query, key, value].
+  Matrix attend_within(Matrix triples, Index starts, int heads);
 
   // Each row of `matrices` is a matrix with as many columns as `vectors`. Gives its product with that row's
   // vector.

@@ -9,74 +9,10 @@
 #define HWY_TARGET_INCLUDE "nn/kernels.cpp"
 #include <hwy/foreach_target.h>
 // foreach_target.h comes first.
-#include <hwy/contrib/math/math-inl.h>
-#include <hwy/highway.h>
+#include "nn/products-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace coppice::nn::HWY_NAMESPACE {  // NOLINT(readability-identifier-naming)
-namespace hn = hwy::HWY_NAMESPACE;
-
-using Tag = hn::CappedTag<float, kGroup>;
-using Vector = hn::Vec<Tag>;
-constexpr Tag kTag;
-constexpr size_t kLanes = hn::MaxLanes(kTag);
-constexpr size_t kVectors = kGroup / kLanes;
-// Enough independent sums to hide the latency of a multiply-add, and few enough to stay in registers.
-constexpr size_t kTileRows = kVectors == 1 ? 8 : 6;
-
-// kRows rows by one group of columns.
-template <size_t kRows>
-HWY_INLINE void tile(const float* x, size_t inputs, const float* weights, const float* bias, float* y,
-                     size_t outputs, float floor) {
-  std::array<std::array<Vector, kVectors>, kRows> sums;
-  for (size_t r = 0; r < kRows; ++r) {
-    for (size_t v = 0; v < kVectors; ++v) sums[r][v] = hn::LoadU(kTag, bias + v * kLanes);
-  }
-  for (size_t i = 0; i < inputs; ++i, weights += kGroup) {
-    for (size_t r = 0; r < kRows; ++r) {
-      const Vector input = hn::Set(kTag, x[r * inputs + i]);
-      for (size_t v = 0; v < kVectors; ++v) {
-        sums[r][v] = hn::MulAdd(input, hn::LoadU(kTag, weights + v * kLanes), sums[r][v]);
-      }
-    }
-  }
-  for (size_t r = 0; r < kRows; ++r) {
-    for (size_t v = 0; v < kVectors; ++v)
-      hn::StoreU(hn::Max(hn::Set(kTag, floor), sums[r][v]), kTag, y + r * outputs + v * kLanes);
-  }
-}
-
-// All rows from `row` on, in tiles of kRows and then one smaller tile.
-template <size_t kRows>
-void tiles(const PackedLinear& layer, Matrix x, Matrix y, float floor, size_t row) {
-  for (; row + kRows <= x.rows; row += kRows) {
-    for (size_t column = 0; column + kGroup <= y.columns; column += kGroup) {
-      tile<kRows>(x.row(row).data(), x.columns, &layer.weights[column * x.columns], &layer.bias[column],
-                  y.row(row).data() + column, y.columns, floor);
-    }
-  }
-  if constexpr (kRows > 1) {
-    if (row < x.rows) tiles<kRows - 1>(layer, x, y, floor, row);
-  }
-}
-
-// The size is a whole number of vectors.
-HWY_INLINE float dot(const float* a, const float* b, size_t size) {
-  Vector sum = hn::Zero(kTag);
-  for (size_t i = 0; i < size; i += kLanes)
-    sum = hn::MulAdd(hn::LoadU(kTag, a + i), hn::LoadU(kTag, b + i), sum);
-  return hn::GetLane(hn::SumOfLanes(kTag, sum));
-}
-
-void linear(const PackedLinear& layer, Matrix x, Matrix y, float floor) {
-  if (y.columns >= kGroup) tiles<kTileRows>(layer, x, y, floor, 0);
-  // Narrow outputs follow hidden layers, so their inputs are whole vectors.
-  for (size_t column = y.columns / kGroup * kGroup; column < y.columns; ++column) {
-    const float* weights = &layer.weights[column * x.columns];
-    for (size_t row = 0; row < x.rows; ++row)
-      y.row(row)[column] = std::max(layer.bias[column] + dot(x.row(row).data(), weights, x.columns), floor);
-  }
-}
 
 HWY_INLINE Vector clamped(Vector x, float limit) {
   return hn::Min(hn::Max(x, hn::Set(kTag, -limit)), hn::Set(kTag, limit));
@@ -216,7 +152,10 @@ void point(Matrix queries, Matrix keys, Matrix slopes, const Links& links, Matri
   }
 }
 
-Kernels target_kernels() { return {linear, unary, gru, weighted_mean, attend, point}; }
+Kernels target_kernels() {
+  return {linear, convolve, add_convolution_gradient, attend_to_all, unary, gru, weighted_mean,
+          attend, point};
+}
 
 }  // namespace coppice::nn::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -30,7 +30,7 @@ struct Model {
   // Throws unless the weights are there, with this shape.
   const Weights& find(const std::string& name, int rows, int columns) const;
 
-  static constexpr int kMaxSize = 4096;
+  static constexpr int kMaxSize = 8192;
   static constexpr int kWidthStep = 16;
 };
 

@@ -1,5 +1,6 @@
 #include "nn/torch_ops.h"
 
+#include <ATen/Parallel.h>
 #include <ATen/detail/CUDAHooksInterface.h>
 
 #include <cmath>
@@ -152,6 +153,11 @@ at::Tensor TorchOps::point(const Tensor& queries, const Tensor& keys, const Tens
 std::vector<float> to_floats(const at::Tensor& tensor) {
   const at::Tensor flat = tensor.detach().to(at::kCPU, at::kFloat).contiguous();
   return {flat.data_ptr<float>(), flat.data_ptr<float>() + flat.numel()};
+}
+
+void use_one_torch_thread() {
+  thread_local bool done = false;
+  if (!std::exchange(done, true)) at::set_num_threads(1);
 }
 
 at::Device choose_device(const std::string& name) {

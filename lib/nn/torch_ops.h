@@ -59,6 +59,11 @@ class TorchOps {
   static Tensor join(const Tensor& left, const Tensor& right) { return at::cat({left, right}, 1); }
   static Tensor reshape(const Tensor& x, int64_t columns) { return x.reshape({-1, columns}); }
   static Tensor gather(const Tensor& x, const Index& index, int64_t count);
+  // Whole numbers of 32 bits choose the vector kernels, and those of 64 LibTorch's own.
+  Index stencils(std::span<const int32_t> neighbours) const;
+  static Tensor convolve(const Linear& layer, const Tensor& x, const Index& stencils, bool relu = false);
+  Tensor mean_within(const Tensor& x, std::span<const int32_t> starts) const;
+  Tensor attend_within(const Tensor& triples, std::span<const int32_t> starts, int heads) const;
   static Tensor row_products(const Tensor& matrices, const Tensor& vectors);
   static Tensor gru(const Tensor& from_input, const Tensor& from_state, const Tensor& state);
   static Tensor weighted_mean(const Tensor& x, const Tensor& weights, const Index& group, size_t groups);
@@ -72,6 +77,9 @@ class TorchOps {
 };
 
 std::vector<float> to_floats(const at::Tensor& tensor);
+
+// Work is split between threads above LibTorch, whose own threads would only compete with them.
+void use_one_torch_thread();
 
 // From --device: auto, cpu, cuda or cuda:N. Throws if the request cannot be met.
 at::Device choose_device(const std::string& name);

@@ -2,6 +2,7 @@
 //
 // Every open node waits in two queues: by g + w * guide, which finds plans, and by g + bound, whose
 // least key is the proven lower bound. The guide touches only the first, so it cannot break a proof.
+// A node whose estimate waits for a batch is already in the second, so the bound counts it.
 // A state reached again at a lower g becomes a new node, and the space turns the old one away.
 #pragma once
 
@@ -39,13 +40,14 @@ class BestFirst {
       : space_(space),
         settings_(settings),
         guide_(guide),
+        slow_guide_(guide != nullptr && guide->is_slow()),
         clock_(clock),
         g_scale_(static_cast<Real>(kKeysPerCost / settings.weight)) {}
 
   Result run() {
-    if constexpr (requires { space_.known_goal(); }) add(space_.known_goal(), kNoNode, 0);
+    if constexpr (requires { space_.known_goal(); }) add(space_.known_goal(), kNoNode);
     const Child<State, Cost> root = space_.root();
-    if (root.bound < kNoPlan) add(root, kNoNode, static_cast<Real>(root.bound));
+    if (root.bound < kNoPlan) open(add(root, kNoNode), static_cast<Real>(root.bound));
     std::optional<StoppedBy> stop;
     while (!stop) stop = step();
     return finish(*stop);
@@ -83,7 +85,11 @@ class BestFirst {
 
     const bool for_bound = bound_credit_ >= 1;
     const NodeId id = for_bound ? least : top<&Node::open_link>(open_, settings_.first ? goal_key_ : kAnyKey);
-    if (id == kNoNode) return StoppedBy::kFirst;  // nothing is ahead of the goal
+    if (id == kNoNode) {
+      if (waiting_.empty()) return StoppedBy::kFirst;  // nothing is ahead of the goal
+      open_waiting();
+      return std::nullopt;
+    }
     if (const auto limit = reached_limit()) return limit;
 
     Node& selected = *nodes_.row(id);
@@ -110,22 +116,32 @@ class BestFirst {
     ++result_.expansions;
     result_.generated += children_.size();
     if (guide_ == nullptr) {
-      for (const auto& child : children_) add(child, parent, static_cast<Real>(child.bound));
+      for (const auto& child : children_) open(add(child, parent), static_cast<Real>(child.bound));
     } else if constexpr (requires { space_.describe(children_, batch_); }) {
       if (children_.empty()) return;
       space_.describe(children_, batch_);
-      estimates_.resize(children_.size());
-      guide_->estimate(batch_, estimates_);
-      for (size_t i = 0; i < children_.size(); ++i) {
-        // The cost to go is never below the bound. fmax also turns NaN into the bound.
-        const auto bound = static_cast<Real>(children_[i].bound);
-        add(children_[i], parent, std::fmin(std::fmax(estimates_[i], bound), bound + kMaxCorrection));
-      }
+      guide_->add(batch_);
+      for (const auto& child : children_) waiting_.emplace_back(add(child, parent), child.bound);
+      if (++batched_ >= settings_.batch) open_waiting();
+      if (slow_guide_) next_check_ = 0;
     }
   }
 
-  void add(const Child<State, Cost>& child, NodeId parent, Real estimate) {
-    if (child.g + child.bound >= incumbent_) return;  // the pruning rule
+  void open_waiting() {
+    estimates_.resize(waiting_.size());
+    guide_->estimate(estimates_);
+    for (size_t i = 0; i < waiting_.size(); ++i) {
+      // The cost to go is never below the bound. fmax also turns NaN into the bound.
+      const auto bound = static_cast<Real>(waiting_[i].second);
+      open(waiting_[i].first, std::fmin(std::fmax(estimates_[i], bound), bound + kMaxCorrection));
+    }
+    waiting_.clear();
+    batched_ = 0;
+  }
+
+  // Gives the new node, or kNoNode if it is not to be expanded.
+  NodeId add(const Child<State, Cost>& child, NodeId parent) {
+    if (child.g + child.bound >= incumbent_) return kNoNode;  // the pruning rule
     const NodeId id = nodes_.size();
     Node& added = *nodes_.append();
     added = {child.state, child.g, child.g + child.bound, parent, kNoNode, kNoNode, false};
@@ -134,12 +150,16 @@ class BestFirst {
       goal_key_ = key(child.g, 0);
       incumbent_ = child.g;
       record_improvement();
-      return;
+      return kNoNode;
     }
-    added.open_link = open_.push(key(child.g, estimate), id);
     // A child is never cheaper than its parent promised, which keeps this queue monotone.
     added.f = std::max(added.f, parent == kNoNode ? 0 : node(parent).f);
     added.bound_link = by_bound_.push(added.f, id);
+    return id;
+  }
+
+  void open(NodeId id, Real estimate) {
+    if (id != kNoNode) nodes_.row(id)->open_link = open_.push(key(node(id).g, estimate), id);
   }
 
   // g + w * estimate, divided by w so that keys stay small at any weight.
@@ -207,6 +227,7 @@ class BestFirst {
   S& space_;
   Settings settings_;
   Guide* guide_;
+  bool slow_guide_;
   const Stopwatch& clock_;
   Real g_scale_;
 
@@ -224,6 +245,8 @@ class BestFirst {
 
   std::vector<Child<State, Cost>> children_;
   PieceBatch batch_;
+  std::vector<std::pair<NodeId, Cost>> waiting_;  // for the guide, each with its bound
+  int batched_ = 0;                               // the expansions that they came from
   std::vector<float> estimates_;
 };
 

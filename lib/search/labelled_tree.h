@@ -9,9 +9,32 @@
 namespace coppice::search {
 
 struct LabelSettings {
-  int detours = 8;       // states off the plan that are solved too
-  int extra_nodes = 32;  // expanded states kept beyond the plan's siblings
+  int detours = 8;        // states off the plan that are solved too
+  int extra_nodes = 256;  // expanded states kept beyond the plan's siblings
   Limits limits;
+  // For bootstrap.
+  bool needs_proof = true;  // otherwise the best plan found is taken for optimal
+  bool scrambled = false;   // start from a scramble of the goal instead
+};
+
+struct ScrambleSettings {
+  int states;
+  int most_moves = 0;  // of one scramble; 0 leaves it to the domain
+};
+
+// States reached backwards from a goal, each followed by its successors.
+struct Scrambles {
+  struct State {
+    Cost step;  // from the state that it succeeds
+    Cost base;
+    bool is_goal;
+    // A step forwards from the scrambled state before, so that it may have no plan. No scramble leads to a
+    // dead end, and a network that had seen none would count on them.
+    bool strayed = false;
+    int successors = 0;
+  };
+  std::vector<State> states;
+  std::vector<Piece> pieces;  // [states, pieces per state]
 };
 
 // What a node's cost_to_go means. The values are those of formats/coppice.proto.
@@ -27,7 +50,7 @@ struct LabelledTree {
     std::vector<Piece> pieces;
   };
   Result result;
-  std::vector<Node> nodes;  // none unless the result is optimal
+  std::vector<Node> nodes;  // none without a plan to take for optimal
 };
 
 }  // namespace coppice::search

@@ -16,10 +16,13 @@ namespace coppice::search {
 
 template <class S>
 concept LabellingSpace = Space<S> &&
-    requires(const S space, typename S::State state, std::vector<Piece> pieces) {
+    requires(const S space, typename S::State state, std::vector<Piece> pieces, Rng rng) {
   { space.pieces(state) } -> std::same_as<std::vector<Piece>>;
   { space.base(state) } -> std::same_as<Cost>;
   { space.from(pieces) } -> std::same_as<S>;
+  // The states along up to so many moves backwards from a goal, the goal first. 0 is the usual number.
+  { space.scramble(0, rng) } -> std::same_as<std::vector<std::vector<Piece>>>;
+  { S::kHasDeadEnds } -> std::convertible_to<bool>;
 };
 
 namespace detail {
@@ -51,14 +54,25 @@ void graft(LabelledTree& tree, int32_t at, const S& space, const BestFirst<S>& s
 
 }  // namespace detail
 
+// The guide may be null.
 template <LabellingSpace S>
-LabelledTree label_tree(S& space, const LabelSettings& settings, const Stopwatch& clock, Rng& rng) {
+LabelledTree label_tree(S& instance, const LabelSettings& settings, Guide* guide, const Stopwatch& clock,
+                        Rng& rng) {
+  std::optional<S> easier;
+  if (settings.scrambled) {
+    const auto states = instance.scramble(0, rng);
+    easier.emplace(instance.from(states[rng.below(states.size())]));
+  }
+  S& space = easier ? *easier : instance;
   Settings astar{.limits = settings.limits};
+  const auto is_label = [&](const Result& result) {
+    return result.status == Status::kOptimal || (result.status == Status::kSolved && !settings.needs_proof);
+  };
   LabelledTree tree;
   {
-    BestFirst search(space, astar, nullptr, clock);
+    BestFirst search(space, astar, guide, clock);
     tree.result = search.run();
-    if (tree.result.status != Status::kOptimal) return tree;
+    if (!is_label(tree.result)) return tree;
     const auto root = search.node(0).state;
     tree.nodes.push_back({-1, 0, space.base(root), 0, Knowledge::kOnPlan, space.pieces(root)});
     detail::graft(tree, 0, space, search, Knowledge::kOnPlan, settings.extra_nodes);
@@ -79,9 +93,9 @@ LabelledTree label_tree(S& space, const LabelSettings& settings, const Stopwatch
     unknown.pop_back();
 
     S rest = space.from(tree.nodes[at].pieces);
-    BestFirst search(rest, astar, nullptr, clock);
+    BestFirst search(rest, astar, guide, clock);
     const Result result = search.run();
-    if (result.status == Status::kOptimal) {
+    if (is_label(result)) {
       detail::graft(tree, at, rest, search, Knowledge::kExact, 0);
     } else if (result.status == Status::kUnsolvable) {
       tree.nodes[at].knowledge = Knowledge::kDeadEnd;

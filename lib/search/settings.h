@@ -24,6 +24,7 @@ struct Settings {
   double bound_share = 0.5;  // of the expansions after the first plan, spent on the least g + bound
   bool first = false;        // stop when a goal is selected for expansion
   double gap = 0;            // stop once cost - lower bound <= gap * cost
+  int batch = 1;             // expansions whose children the guide estimates together
   Limits limits;
 };
 

@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "core/text.h"
-#include "nn/incremental_net.h"
+#include "nn/board_batch.h"
 #include "nn/state_net.h"
 #include "nn/tree_nets.h"
 #include "stages/messages.h"
@@ -18,7 +18,7 @@ std::string describe_network(std::string_view network) {
   if (network == nn::kTreePolicyNetwork) return "a tree policy (from train-ppo)";
   if (network == nn::kStatePolicyNetwork) return "a state policy (from train-ppo --policy state)";
   if (network == nn::kAlphaZeroNetwork) return "an AlphaZero network (from train-alphazero)";
-  if (network == nn::kIncrementalNetwork) return "a heuristic (from train-heuristic)";
+  if (std::ranges::count(nn::kHeuristicNames, network) > 0) return "a heuristic (from train-heuristic)";
   return fmt::format("an unknown network '{}'", network);
 }
 
@@ -33,6 +33,8 @@ uint64_t hash_weights(const nn::Model& model) {
 
 }  // namespace
 
+Networks heuristic_networks() { return {nn::kHeuristicNames.begin(), nn::kHeuristicNames.end()}; }
+
 bool ModelOptions::given() const {
   if (path.empty() && !checkpoint.empty()) throw UsageError("--checkpoint needs --model");
   return !path.empty();
@@ -45,10 +47,13 @@ std::string ModelOptions::label() const {
   return checkpoint.empty() ? name : name + "@" + checkpoint;
 }
 
-ModelFile::ModelFile(const std::string& path, std::string_view choice, Networks networks, stream::Job& job) {
+ModelFile::ModelFile(const std::string& path, std::string_view choice, const Networks& networks,
+                     stream::Job& job) {
   std::string wanted;
-  for (const std::string_view network : networks)
-    wanted += (wanted.empty() ? "" : " or ") + describe_network(network);
+  for (const std::string_view network : networks) {
+    const std::string described = describe_network(network);
+    if (!wanted.ends_with(described)) wanted += (wanted.empty() ? "" : " or ") + described;
+  }
   stream::Reader reader({path});
   name_ = reader.name();
   std::vector<uint32_t> epochs;

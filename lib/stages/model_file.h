@@ -22,7 +22,8 @@ struct ModelOptions {
   std::string_view choice(std::string_view usual) const { return checkpoint.empty() ? usual : checkpoint; }
 };
 
-using Networks = std::initializer_list<std::string_view>;
+using Networks = std::vector<std::string_view>;
+Networks heuristic_networks();
 
 class ModelFile {
  public:
@@ -30,7 +31,7 @@ class ModelFile {
 
   // `choice` is best, last, an epoch or kEvery. Throws DataError if the stream holds none of these networks.
   // The model becomes part of the job's provenance and of what --resume compares.
-  ModelFile(const std::string& path, std::string_view choice, Networks networks, stream::Job& job);
+  ModelFile(const std::string& path, std::string_view choice, const Networks& networks, stream::Job& job);
 
   const std::vector<training::Checkpoint>& checkpoints() const { return checkpoints_; }
   uint64_t weights_hash(size_t checkpoint) const { return hashes_[checkpoint]; }

@@ -1,19 +1,12 @@
 #include "stages/solve.h"
 
 #include "core/machine.h"
-#include "nn/incremental_guide.h"
+#include "nn/guides.h"
 #include "stages/instance_stage.h"
 #include "stages/messages.h"
 
 namespace coppice::stages {
 namespace {
-
-search::Limits search_limits(const LimitOptions& options, int threads) {
-  search::Limits limits{.seconds = options.instance_seconds};
-  limits.expansions = options.max_expansions.value_or(limits.expansions);
-  limits.bytes = options.memory_bytes.value_or(usable_memory_bytes() / 4 * 3) / threads;
-  return limits;
-}
 
 search::Settings search_settings(const SolveOptions& options, int threads) {
   search::Settings settings = options.search;
@@ -34,6 +27,7 @@ std::string default_label(const SolveOptions& options, const search::Settings& s
   std::string label = options.algorithm;
   if (options.algorithm != "astar") label += fmt::format(" w={}", settings.weight);
   if (options.search.first) label += " first";
+  if (options.batch) label += fmt::format(" batch={}", settings.batch);
   if (settings.gap > 0) label += fmt::format(" gap={}", settings.gap);
   if (settings.bound_share != search::Settings().bound_share)
     label += fmt::format(" share={}", settings.bound_share);
@@ -47,20 +41,25 @@ std::string default_label(const SolveOptions& options, const search::Settings& s
 
 }  // namespace
 
+search::Limits search_limits(const LimitOptions& options, int threads) {
+  search::Limits limits{.seconds = options.instance_seconds};
+  limits.expansions = options.max_expansions.value_or(limits.expansions);
+  limits.bytes = options.memory_bytes.value_or(usable_memory_bytes() / 4 * 3) / threads;
+  return limits;
+}
+
 void solve_instances(stream::Job& job, const SolveOptions& options) {
-  const search::Settings settings = search_settings(options, job.options().threads);
+  search::Settings settings = search_settings(options, job.options().threads);
   std::optional<ModelFile> model;
-  std::optional<nn::IncrementalNet<nn::CpuOps>> net;
   GuideMaker make_guide;
   if (options.model.given()) {
-    model.emplace(options.model.path, options.model.choice("best"), Networks{nn::kIncrementalNetwork}, job);
-    net = model->build(0, [](const nn::Model& saved) {
-      nn::CpuOps::Parameters parameters(saved);
-      return nn::IncrementalNet<nn::CpuOps>(saved, parameters);
-    });
-    make_guide = [&](const BoardFeatures& features) {
-      return std::make_unique<nn::IncrementalGuide>(*net, features);
-    };
+    model.emplace(options.model.path, options.model.choice("best"), heuristic_networks(), job);
+    make_guide =
+        model->build(0, [&](const nn::Model& saved) { return nn::make_guides(saved, options.device); });
+    settings.batch =
+        options.batch.value_or(nn::is_large(model->checkpoints()[0].model) ? SolveOptions::kLargeBatch : 1);
+  } else if (options.batch) {
+    throw UsageError("--batch needs --model");
   }
   const std::string label = options.label.empty() ? default_label(options, settings) : options.label;
 
@@ -84,7 +83,7 @@ void label_instances(stream::Job& job, search::LabelSettings settings, const Lim
   map_each_instance(job, [&](const Domain& domain, const pb::Instance& instance, pb::Record& output) {
     const Stopwatch clock;
     Rng rng(job.seed(), stream::content_hash(instance));
-    write_message(domain.label(instance.text(), settings, rng), *output.mutable_tree());
+    write_message(domain.label(instance.text(), settings, {}, rng), *output.mutable_tree());
     pb::Solution& solution = *output.mutable_tree()->mutable_solution();
     *solution.mutable_instance() = instance;
     solution.set_label(label.empty() ? "astar" : label);

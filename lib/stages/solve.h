@@ -16,9 +16,13 @@ struct LimitOptions {
   std::optional<uint64_t> memory_bytes;  // for all threads together
 };
 
+// For one of these threads.
+search::Limits search_limits(const LimitOptions& options, int threads);
+
 struct SolveOptions {
   static constexpr double kBoundWeight = 2;
   static constexpr double kModelWeight = 1;
+  static constexpr int kLargeBatch = 16;
 
   std::string algorithm = "awa";
   std::optional<double> weight;
@@ -26,6 +30,8 @@ struct SolveOptions {
   SpaceOptions space{"", "pushes"};
   LimitOptions limits;
   ModelOptions model;
+  std::optional<int> batch;
+  std::string device = "auto";
   std::string label;
 };
 

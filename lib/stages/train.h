@@ -7,7 +7,6 @@
 #include "stages/expand.h"
 #include "stages/model_file.h"
 #include "training/episodes.h"
-#include "training/heuristic.h"
 #include "training/untrained.h"
 
 namespace coppice::stages {
@@ -23,13 +22,6 @@ struct TrainOptions {
   std::string validate{};
   std::string log_folder{};
   ModelOptions model{};
-};
-
-struct HeuristicOptions {
-  static constexpr int kHeldBack = 300;
-
-  TrainOptions train{.default_epochs = 20, .first_interval = 2};
-  training::HeuristicSettings settings;
 };
 
 struct EpisodeTrainOptions {
@@ -61,7 +53,6 @@ struct AlphaZeroOptions : EpisodeTrainOptions {
   double value_weight = 1;
 };
 
-void train_heuristic(stream::Job& job, const HeuristicOptions& options);
 void train_ppo(stream::Job& job, const PpoOptions& options);
 void train_alphazero(stream::Job& job, const AlphaZeroOptions& options);
 

@@ -129,7 +129,7 @@ void train_on_episodes(stream::Job& job, TrainingRun& run, const EpisodeTrainOpt
     }
     if (!given.empty() && !instances.empty()) throw DataError("wanted instances or episodes, found both");
   });
-  run.read_validation(stream::Kind::kInstance, [&](const pb::Record& record) {
+  run.read_validation({stream::Kind::kInstance}, [&](const pb::Record& record) {
     validation.push_back(checked_text(record.instance()));
   });
   const Domain& domain = find_domain(run.domain());

@@ -1,64 +1,164 @@
 #include <algorithm>
-#include <cmath>
 
-#include "domains/domain.h"
-#include "nn/incremental_net.h"
+#include "core/progress.h"
+#include "stages/heuristic_options.h"
 #include "stages/training_run.h"
 
 namespace coppice::stages {
 namespace {
 
-// A dead end's cost is infinite. It is taught as this much worse than its lower bound.
-constexpr float kDeadEndMargin = 10;
+using training::Example;
 
-training::Example example_of(const pb::LabelledTree& tree) {
+Example example_of(const pb::LabelledTree& tree) {
   const pb::Instance& instance = tree.solution().instance();
-  training::Example example{find_domain(instance.domain()).features(instance.text()),
-                            {},
-                            {tree.pieces().begin(), tree.pieces().end()}};
+  Example example{find_domain(instance.domain()).features(instance.text()),
+                  {},
+                  {tree.pieces().begin(), tree.pieces().end()}};
   const int nodes = tree.parent_size();
   const auto on_board = [&](Piece piece) {
     return piece >= 0 && piece < example.board.cells * example.board.piece_kinds;
   };
-  if (tree.base_size() != nodes || tree.cost_to_go_size() != nodes || tree.knowledge_size() != nodes ||
-      tree.pieces().empty() || tree.pieces_size() % nodes != 0 ||
-      !std::ranges::all_of(example.pieces, on_board)) {
-    throw DataError("the labelled tree is malformed");
+  bool sound = tree.g_size() == nodes && tree.base_size() == nodes && tree.cost_to_go_size() == nodes &&
+               tree.knowledge_size() == nodes && !tree.pieces().empty() && tree.pieces_size() % nodes == 0 &&
+               std::ranges::all_of(example.pieces, on_board);
+  for (int i = 0; sound && i < nodes; ++i) {
+    sound = i == 0 || (tree.parent(i) >= 0 && tree.parent(i) < i);
+    example.states.push_back({tree.parent(i), tree.g(i), tree.base(i), tree.cost_to_go(i),
+                              static_cast<search::Knowledge>(tree.knowledge(i))});
   }
-  for (int i = 0; i < nodes; ++i) {
-    const auto knowledge = tree.knowledge(i);
-    example.states.push_back(
-        {tree.base(i), tree.cost_to_go(i) + (knowledge == pb::LabelledTree::dead_end ? kDeadEndMargin : 0),
-         knowledge == pb::LabelledTree::on_plan || knowledge == pb::LabelledTree::exact});
-  }
+  if (!sound) throw DataError("the labelled tree is malformed");
   return example;
 }
+
+struct Instances : training::Problems {
+  size_t size() const override { return texts.size(); }
+  BoardFeatures features(size_t index) const override { return domain->features(texts[index]); }
+  search::Result solve(size_t index, const search::Settings& settings,
+                       const GuideMaker& guides) const override {
+    return domain->solve(texts[index], {}, settings, guides);
+  }
+  search::LabelledTree label(size_t index, const search::LabelSettings& settings, const GuideMaker& guides,
+                             Rng& rng) const override {
+    return domain->label(texts[index], settings, guides, rng);
+  }
+  search::Scrambles scramble(size_t index, const search::ScrambleSettings& settings,
+                             Rng& rng) const override {
+    return domain->scramble(texts[index], settings, rng);
+  }
+
+  const Domain* domain = nullptr;
+  std::vector<std::string> texts;
+};
+
+// What one stream gave: examples for the supervised method, and instances for the others.
+struct Input {
+  std::vector<Example> examples;
+  Instances instances;
+  std::vector<uint64_t> hashes;
+};
+
+class HeuristicStage {
+ public:
+  HeuristicStage(stream::Job& job, const HeuristicOptions& options)
+      : job_(job), options_(options), run_(job, options.train, heuristic_networks()) {
+    const std::string name = run_.model()          ? saved().network
+                             : options.net.empty() ? "incremental"
+                                                   : options.net;
+    if (!options.net.empty() && options.net != name)
+      throw UsageError("--net is {}, and the --model is {}", options.net, name);
+    kind_ = nn::heuristic_kind(name);
+    if (options.method == "supervised") choose(Method::kSupervised);
+    if (options.method == "bootstrap") choose(Method::kBootstrap);
+    if (options.method == "davi") choose(Method::kDavi);
+  }
+
+  void train() {
+    const auto kinds = {stream::Kind::kTree, stream::Kind::kInstance};
+    run_.read_input(kinds, [&](const pb::Record& record) { add(record, training_); });
+    if (training_.hashes.empty())
+      throw DataError("no tree has labels, since no search proved an optimum; raise expand-trees' limits");
+    run_.read_validation(kinds, [&](const pb::Record& record) { add(record, validation_); });
+    if (method_ == Method::kSupervised) {
+      run_.split(training_.examples, training_.hashes, validation_.examples, recipe_.held_back);
+    } else {
+      run_.split(training_.instances.texts, training_.hashes, validation_.instances.texts, recipe_.held_back);
+      validation_.instances.domain = training_.instances.domain;
+    }
+    if (kind_ == nn::HeuristicKind::kMlp) recipe_.sizes.side = options_.side.value_or(widest_);
+
+    Progress notices(job_.options().command.tool(), job_.options().quiet);
+    LimitOptions limits = options_.limits;
+    if (!limits.max_expansions && limits.instance_seconds == kForever)
+      limits.max_expansions = HeuristicOptions::kExpansions;
+    const training::Workload work{training_.instances, validation_.instances,
+                                  search_limits(limits, job_.options().threads),
+                                  [&](const std::string& line) { notices.log(line); }};
+    run_.train(training::heuristic_model(run_.domain(), kind_, first_board_, recipe_.sizes),
+               [&](const training::Checkpoint& start, const training::Hardware& hardware) {
+                 if (method_ == Method::kBootstrap)
+                   return make_bootstrap_trainer(start, recipe_.settings, recipe_.bootstrap, work, hardware);
+                 if (method_ == Method::kDavi)
+                   return make_davi_trainer(start, recipe_.settings, recipe_.davi, work, hardware);
+                 return make_supervised_trainer(start, recipe_.settings, training_.examples,
+                                                validation_.examples, hardware);
+               });
+  }
+
+ private:
+  const nn::Model& saved() const { return run_.model()->checkpoints()[0].model; }
+
+  void choose(Method method) {
+    method_ = method;
+    recipe_ = choose_recipe(options_, kind_, method);
+  }
+
+  void add(const pb::Record& record, Input& input) {
+    if (!method_) choose(record.has_tree() ? Method::kSupervised : Method::kBootstrap);
+    const pb::Instance& instance = *stream::instance_of(record);
+    if (method_ != Method::kSupervised) {
+      input.instances.domain = &find_domain(instance.domain());
+      check_board(input.instances.domain->features(instance.text()));
+      input.instances.texts.push_back(instance.text());
+    } else if (!record.has_tree()) {
+      throw UsageError(
+          "--method supervised needs labelled trees, and was given instances; pass them through "
+          "expand-trees --planner astar, or use --method bootstrap or davi");
+    } else if (record.tree().parent().empty()) {
+      return;  // its search proved no optimum
+    } else {
+      check_board(input.examples.emplace_back(example_of(record.tree())).board);
+    }
+    input.hashes.push_back(stream::content_hash(instance));
+  }
+
+  // Before training, so that the error can name the record.
+  void check_board(const BoardFeatures& board) {
+    if (widest_ == 0) first_board_ = board;
+    widest_ = std::max(widest_, std::ranges::max(board.extent));
+    if (run_.model()) return nn::BoardInput(saved()).check_fits(board);
+    constexpr int kWidestMlp = 128;
+    if (kind_ == nn::HeuristicKind::kMlp && widest_ > options_.side.value_or(kWidestMlp)) {
+      throw DataError("the board's open squares span {}, and this mlp takes at most {}", widest_,
+                      options_.side.value_or(kWidestMlp));
+    }
+  }
+
+  stream::Job& job_;
+  const HeuristicOptions& options_;
+  TrainingRun run_;
+  nn::HeuristicKind kind_;
+  std::optional<Method> method_;
+  Recipe recipe_{};
+  Input training_;
+  Input validation_;
+  BoardFeatures first_board_;
+  int widest_ = 0;
+};
 
 }  // namespace
 
 void train_heuristic(stream::Job& job, const HeuristicOptions& options) {
-  TrainingRun run(job, options.train, {nn::kIncrementalNetwork});
-  std::vector<training::Example> examples;
-  std::vector<training::Example> validation;
-  std::vector<uint64_t> hashes;
-  // A tree has no nodes if its search did not prove an optimum.
-  run.read_input({stream::Kind::kTree}, [&](const pb::Record& record) {
-    if (record.tree().parent().empty()) return;
-    examples.push_back(example_of(record.tree()));
-    hashes.push_back(stream::content_hash(*stream::instance_of(record)));
-  });
-  if (examples.empty())
-    throw DataError("no tree has labels, since no search proved an optimum; raise expand-trees' limits");
-  run.read_validation(stream::Kind::kTree, [&](const pb::Record& record) {
-    if (!record.tree().parent().empty()) validation.push_back(example_of(record.tree()));
-  });
-  run.split(examples, hashes, validation, HeuristicOptions::kHeldBack);
-
-  run.train(training::incremental_model(run.domain(), examples[0].board, options.settings),
-            [&](const training::Checkpoint& start, const training::Hardware& hardware) {
-              return training::make_heuristic_trainer(start, options.settings, examples, validation,
-                                                      hardware);
-            });
+  HeuristicStage(job, options).train();
 }
 
 }  // namespace coppice::stages

@@ -35,7 +35,7 @@ std::string summary(const training::Checkpoint& checkpoint) {
 
 }  // namespace
 
-TrainingRun::TrainingRun(stream::Job& job, const TrainOptions& options, Networks networks)
+TrainingRun::TrainingRun(stream::Job& job, const TrainOptions& options, const Networks& networks)
     : job_(job), options_(options) {
   training::check_device(options.device);
   std::error_code error;
@@ -53,10 +53,11 @@ void TrainingRun::read_input(std::initializer_list<stream::Kind> kinds,
   if (domain_.empty()) throw DataError("{}: there are no records to train on", reader.name());
 }
 
-void TrainingRun::read_validation(stream::Kind kind, const std::function<void(const pb::Record&)>& visit) {
+void TrainingRun::read_validation(std::initializer_list<stream::Kind> kinds,
+                                  const std::function<void(const pb::Record&)>& visit) {
   if (options_.validate.empty()) return;
   stream::Reader reader({options_.validate});
-  read(reader, {kind}, visit);
+  read(reader, kinds, visit);
 }
 
 void TrainingRun::read(stream::Reader& reader, std::initializer_list<stream::Kind> kinds,
@@ -100,6 +101,7 @@ void TrainingRun::train(nn::Model untrained, const TrainerMaker& make_trainer, s
   training::Checkpoint current;
   current.model = std::move(untrained);
   if (model_) current = model_->checkpoints()[0];
+  current.metrics.clear();  // a trainer may go on from those of its own run
   current.seed = job_.seed();
   const int first_epoch = current.epoch;
   const double first_seconds = current.seconds;

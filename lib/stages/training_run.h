@@ -18,7 +18,7 @@ class TrainingRun {
                                                                         const training::Hardware&)>;
 
   // Checks the device and reads --model, before the input is waited for.
-  TrainingRun(stream::Job& job, const TrainOptions& options, Networks networks);
+  TrainingRun(stream::Job& job, const TrainOptions& options, const Networks& networks);
 
   const std::optional<ModelFile>& model() const { return model_; }
   const std::string& domain() const { return domain_; }
@@ -26,7 +26,8 @@ class TrainingRun {
   // Visits each record of the input, and of --validate. All must be of these kinds and of one domain.
   void read_input(std::initializer_list<stream::Kind> kinds,
                   const std::function<void(const pb::Record&)>& visit);
-  void read_validation(stream::Kind kind, const std::function<void(const pb::Record&)>& visit);
+  void read_validation(std::initializer_list<stream::Kind> kinds,
+                       const std::function<void(const pb::Record&)>& visit);
 
   // Moves a tenth of the items, up to the trainer's limit, to `validation` unless --validate was given.
   // Equal instances stay on one side. Notes the rest as trained on.

@@ -1,6 +1,5 @@
 #include "training/adam.h"
 
-#include <ATen/Parallel.h>
 #include <torch/csrc/autograd/autograd.h>
 
 #include <cmath>
@@ -62,11 +61,6 @@ void Adam::append_to(AdamState& state) const {
   state.steps = std::max(state.steps, steps_);
   std::ranges::copy(nn::to_floats(first_), std::back_inserter(state.first_moments));
   std::ranges::copy(nn::to_floats(second_), std::back_inserter(state.second_moments));
-}
-
-void use_one_torch_thread() {
-  thread_local bool done = false;
-  if (!std::exchange(done, true)) at::set_num_threads(1);
 }
 
 void check_device(const std::string& device) { nn::choose_device(device); }

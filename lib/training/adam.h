@@ -41,7 +41,4 @@ class Adam {
   uint64_t steps_;
 };
 
-// Work is split between threads above LibTorch, whose own threads would only compete with them.
-void use_one_torch_thread();
-
 }  // namespace coppice::training

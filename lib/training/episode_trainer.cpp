@@ -42,7 +42,7 @@ EpisodeTrainer::EpisodeTrainer(const EpisodeTask& task)
       ops(device),
       passes_(settings.passes.value_or(task.usual_passes)),
       experience_(task.experience) {
-  use_one_torch_thread();
+  nn::use_one_torch_thread();
 }
 
 EpisodeTrainer::Part& EpisodeTrainer::add_part() {
@@ -107,7 +107,7 @@ std::vector<Sample> EpisodeTrainer::make_samples(const std::vector<planning::Epi
 
 double EpisodeTrainer::optimise(Part& part, std::vector<Sample> samples, const Epoch& epoch, double rate,
                                 const std::function<std::pair<at::Tensor, at::Tensor>(Batch)>& loss) const {
-  use_one_torch_thread();
+  nn::use_one_torch_thread();
   std::erase_if(samples, [](const Sample& sample) { return sample.step == nullptr; });
   const Adam::Step step{rate * (1 - epoch.schedule.fraction(0)), settings.max_gradient_norm};
   Rng rng(seed, epoch.number, 2);

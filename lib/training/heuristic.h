@@ -1,48 +1,115 @@
-// Supervised training of a heuristic network on labelled search trees.
+// Learning a heuristic network: from labelled trees, by bootstrap, or by value iteration.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
-#include "core/features.h"
+#include "core/random.h"
+#include "nn/board_batch.h"
+#include "search/labelled_tree.h"
 #include "training/trainer.h"
 
 namespace coppice::training {
 
+// What each network makes of them is in docs/guides.md.
+struct HeuristicSizes {
+  int channels;
+  int blocks;
+  int embedding;
+  int layers = 0;
+  int tail = 0;
+  int side = 0;
+  bool one_hot = true;
+};
+
+struct HeuristicLoss {
+  bool ranks = false;  // L*, and otherwise L2
+  double overestimate_weight = 1;
+  // For L*.
+  double regression_weight = 0;  // of L2 beside it
+  double temperature = 1;        // in units of cost
+  // L* compares every state on the plan with every state off it. This leaves out the pairs that never wait in
+  // one open list, which are all that stop it from learning a greedy search.
+  bool open_pairs_only = false;
+};
+
 struct HeuristicSettings {
-  int channels = 32;
-  int blocks = 3;
-  int embedding = 64;
-  int tail = 32;
+  HeuristicLoss loss;
   int updates_per_epoch = 500;
-  int batch = 32;               // trees
-  int states = 128;             // drawn from each tree of a batch
+  int batch = 32;               // instances
+  int states = 128;             // from each of them
   double learning_rate = 2e-3;  // falls linearly to zero
-  double overestimate_weight = 32;
   double weight_decay = 0.1;
   double max_gradient_norm = 1;
 };
 
-// One instance and its labelled states.
+struct BootstrapSettings {
+  int instances = 2000;  // searched in a round
+  int detours = 0;
+  HeuristicLoss for_coverage{};  // the loss from the first round that solves under half
+};
+
+struct DaviSettings {
+  int most_moves = 0;    // K; 0 leaves it to the domain
+  int check_every = 20;  // C
+  double threshold = 8;  // epsilon
+};
+
+// One instance and its labelled tree.
 struct Example {
   struct State {
+    int32_t parent;
+    float g;
     float base;
     float cost_to_go;
-    bool exact;  // otherwise cost_to_go is a lower bound
+    search::Knowledge knowledge;
+
+    bool is_exact() const {
+      return knowledge == search::Knowledge::kOnPlan || knowledge == search::Knowledge::kExact;
+    }
   };
   BoardFeatures board;
   std::vector<State> states;
   std::vector<Piece> pieces;  // [states, pieces per state]
 };
 
-// An untrained network's description, for boards with these planes and kinds of piece.
-nn::Model incremental_model(const std::string& domain, const BoardFeatures& board,
-                            const HeuristicSettings& settings);
+// Instances without labels, and the calls of their Domain.
+class Problems {
+ public:
+  virtual ~Problems() = default;
+  virtual size_t size() const = 0;
+  virtual BoardFeatures features(size_t index) const = 0;
+  virtual search::Result solve(size_t index, const search::Settings& settings,
+                               const GuideMaker& guides) const = 0;
+  virtual search::LabelledTree label(size_t index, const search::LabelSettings& settings,
+                                     const GuideMaker& guides, Rng& rng) const = 0;
+  virtual search::Scrambles scramble(size_t index, const search::ScrambleSettings& settings,
+                                     Rng& rng) const = 0;
+};
 
-// The examples must outlive the trainer.
-std::unique_ptr<Trainer> make_heuristic_trainer(const Checkpoint& start, const HeuristicSettings& settings,
-                                                std::span<const Example> training,
-                                                std::span<const Example> validation,
+// What bootstrap and DAVI work on. Both validate by searching.
+struct Workload {
+  const Problems& training;
+  const Problems& validation;
+  search::Limits limits;                         // of each search
+  std::function<void(const std::string&)> tell;  // a line for the user
+};
+
+// An untrained network's description, for boards with these planes and kinds of piece.
+nn::Model heuristic_model(const std::string& domain, nn::HeuristicKind kind, const BoardFeatures& board,
+                          const HeuristicSizes& sizes);
+
+// The examples and the problems must outlive the trainer.
+std::unique_ptr<Trainer> make_supervised_trainer(const Checkpoint& start, const HeuristicSettings& settings,
+                                                 std::span<const Example> training,
+                                                 std::span<const Example> validation,
+                                                 const Hardware& hardware);
+std::unique_ptr<Trainer> make_bootstrap_trainer(const Checkpoint& start, const HeuristicSettings& settings,
+                                                const BootstrapSettings& bootstrap, const Workload& work,
                                                 const Hardware& hardware);
+std::unique_ptr<Trainer> make_davi_trainer(const Checkpoint& start, const HeuristicSettings& settings,
+                                           const DaviSettings& davi, const Workload& work,
+                                           const Hardware& hardware);
 
 }  // namespace coppice::training

@@ -84,7 +84,7 @@ class PpoTrainer : public EpisodeTrainer {
   void estimate_values(std::span<Sample> samples) override {
     constexpr size_t kPart = 512;
     threads.for_each((samples.size() + kPart - 1) / kPart, [&](size_t part) {
-      use_one_torch_thread();
+      nn::use_one_torch_thread();
       const at::NoGradGuard no_grad;
       const std::span<Sample> batch =
           samples.subspan(part * kPart, std::min(kPart, samples.size() - part * kPart));

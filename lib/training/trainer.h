@@ -39,6 +39,7 @@ class Schedule {
       : epochs_(epochs), seconds_(seconds), epochs_done_(epochs_done), seconds_done_(seconds_done) {}
 
   double seconds_done() const { return seconds_done_ + clock_.seconds(); }
+  double seconds_left() const { return seconds_ - seconds_done(); }
   bool out_of_time() const { return seconds_done() >= seconds_; }
   bool finished() const { return epochs_done_ >= epochs_ || out_of_time(); }
   void count_epoch() { ++epochs_done_; }

@@ -23,6 +23,9 @@ def table(path):
         "sokoban/generated-12x12-6boxes.txt",
         "sokoban/chrestien-10x10-3boxes.txt",
         "sokoban/microban_155.xsb",
+        "mazes/chrestien-15.maze",
+        "mazes/chrestien-51.maze",
+        "mazes/chrestien-61.maze",
     ],
 )
 def test_known_optima_are_proven(sh, name):

@@ -1,117 +1,173 @@
+// The heuristic losses, and DAVI.
 #include <boost/test/unit_test.hpp>
+#include <set>
 
-#include "domains/sokoban/generator.h"
+#include "domains/maze/maze.h"
 #include "domains/sokoban/sokoban.h"
 #include "levels.h"
-#include "nn/incremental_guide.h"
+#include "mazes.h"
+#include "nn/guides.h"
 #include "training/heuristic_losses.h"
-#include "training/networks.h"
 
 namespace coppice::training {
 namespace {
 
+using search::Knowledge;
+
+double softplus(double x) { return std::log1p(std::exp(x)); }
+
+// A plan of cost 4, and a state beside each of its first two. Every base is 1, but the goal's.
 struct Fixture {
-  Fixture() {
-    Rng rng(1);
-    text = sokoban::generate(9, 11, 4, rng).text();
-    model = incremental_model("sokoban", sokoban::domain().features(text), {.embedding = 48});
-    test::randomise<nn::IncrementalNet>(model, 0.03F);
-    model.weights.back().values[0] = 3;  // the output's bias, which keeps corrections above their floor
-  }
+  Fixture() { batch.inputs.set_board(example.board, 0); }
 
-  nn::IncrementalNet<nn::CpuOps> vector_net() const {
-    nn::CpuOps::Parameters parameters(model);
-    return {model, parameters};
-  }
+  at::Tensor column(const std::vector<float>& values) const { return ops.copy(values, 1); }
 
-  std::vector<float> torch_corrections(const BoardBatch& batch) const {
-    nn::TorchOps ops(at::kCPU);
-    nn::TorchOps::Parameters parameters(model, at::kCPU, Rng(0));
-    return nn::to_floats(corrections(ops, nn::IncrementalNet<nn::TorchOps>(model, parameters), batch));
-  }
-
-  std::string text;
-  nn::Model model;
+  nn::TorchOps ops{at::kCPU};
+  Example example{maze::domain().features("S...G"),
+                  {{-1, 0, 1, 4, Knowledge::kOnPlan},
+                   {0, 1, 1, 3, Knowledge::kAtLeast},
+                   {0, 2, 1, 2, Knowledge::kOnPlan},
+                   {2, 3, 1, 1, Knowledge::kAtLeast},
+                   {2, 4, 0, 0, Knowledge::kOnPlan}},
+                  {0, 1, 2, 3, 4}};
+  LabelledBatch batch{nn::BoardInput(heuristic_model("maze", nn::HeuristicKind::kIncremental, example.board, {}))};
+  Rng rng{1};
 };
 
-// Passes a search's questions to a guide, and writes down each whole state with the answer.
-class Recorder : public Guide {
+class OneMaze : public Problems {
  public:
-  Recorder(nn::IncrementalGuide guide, Example& states) : guide_(std::move(guide)), states_(states) {}
-
-  void estimate(const PieceBatch& batch, std::span<float> costs_to_go) override {
-    guide_.estimate(batch, costs_to_go);
-    for (size_t i = 0; i < batch.children.size(); ++i) {
-      const PieceBatch::Child& child = batch.children[i];
-      std::vector<Piece> pieces = batch.parent;
-      for (const int move : {0, 1}) std::ranges::replace(pieces, child.from[move], child.to[move]);
-      states_.pieces.insert(states_.pieces.end(), pieces.begin(), pieces.end());
-      states_.states.push_back({child.base, costs_to_go[i], true});
-    }
+  OneMaze(std::string text, size_t copies) : text_(std::move(text)), copies_(copies) {}
+  size_t size() const override { return copies_; }
+  BoardFeatures features(size_t /*index*/) const override { return maze::domain().features(text_); }
+  search::Result solve(size_t /*index*/, const search::Settings& settings, const GuideMaker& guides) const override {
+    return maze::domain().solve(text_, {}, settings, guides);
+  }
+  search::LabelledTree label(size_t /*index*/, const search::LabelSettings& settings, const GuideMaker& guides,
+                             Rng& rng) const override {
+    return maze::domain().label(text_, settings, guides, rng);
+  }
+  search::Scrambles scramble(size_t /*index*/, const search::ScrambleSettings& settings, Rng& rng) const override {
+    return maze::domain().scramble(text_, settings, rng);
   }
 
  private:
-  nn::IncrementalGuide guide_;
-  Example& states_;
+  std::string text_;
+  size_t copies_;
 };
 
 BOOST_FIXTURE_TEST_SUITE(heuristic_test, Fixture)
 
-BOOST_AUTO_TEST_CASE(incremental_vector_code_matches_full_sums_in_libtorch) {
-  const auto net = vector_net();
-  for (const char* successors : {"pushes", "steps"}) {
-    Example seen{sokoban::domain().features(text), {}, {}};
-    sokoban::domain().solve(text, {"", successors}, {.limits = {.expansions = 200}},
-                            [&](const BoardFeatures& board) {
-                              return std::make_unique<Recorder>(nn::IncrementalGuide(net, board), seen);
-                            });
-    BOOST_REQUIRE(seen.states.size() > 100U);
-    BoardBatch batch;
-    batch.add_board(sokoban::domain().features("#####\n#@$.#\n#####"), 0);  // must not leak into the next
-    batch.add_board(seen.board, 0);
-    for (size_t i = 0; i < seen.states.size(); ++i) batch.add_state(seen, i);
-    const std::vector<float> expected = torch_corrections(batch);
-    BOOST_TEST(std::ranges::max(expected) - std::ranges::min(expected) > 0.5F);
-    for (size_t i = 0; i < expected.size(); ++i) BOOST_TEST(std::abs(batch.targets[i] - expected[i]) < 1e-3F);
+BOOST_AUTO_TEST_CASE(l2_by_hand) {
+  // Over and under an exact label, then over and under a lower bound. Each target is 5 above its base.
+  for (const bool exact : {true, true, false, false}) batch.add_target(std::vector<Piece>{0}, 2, 7, exact, 0.25F);
+  BOOST_TEST(l2_loss(ops, column({7, 2, 9, 1}), batch, 10).item<float>() == (10.0F * 4 + 9 + 0 + 16) / 4);
+}
+
+BOOST_AUTO_TEST_CASE(lstar_by_hand) {
+  batch.add_ranking(example, draw_ranking(example, rng), false, rng);
+  // On the plan f is 3, 6 and 4, since the goal's correction does not count. Off it f is 7 and 5.
+  const at::Tensor corrections = column({2, 3, 99, 5, 1}).requires_grad_();
+  const double first =
+      (softplus(3 - 7) + softplus(3 - 5) + softplus(6 - 7) + softplus(6 - 5) + softplus(4 - 7) + softplus(4 - 5)) / (3 * 2);
+  const double second = (softplus(6 - 3) + softplus(4 - 3) + softplus(4 - 6)) / (3 * 2);
+  const at::Tensor loss = lstar_loss(ops, corrections, batch, 1);
+  BOOST_TEST(loss.item<double>() == first + second, boost::test_tools::tolerance(1e-6));
+
+  // Descent lowers the state that is out of order, and raises those off the plan.
+  loss.backward();
+  const std::vector<float> slopes = nn::to_floats(corrections.grad());
+  BOOST_TEST((slopes[1] > 0 && slopes[2] == 0 && slopes[3] < 0 && slopes[4] < 0));
+}
+
+BOOST_AUTO_TEST_CASE(open_pairs_are_those_that_search_compares) {
+  batch.add_ranking(example, draw_ranking(example, rng), true, rng);
+  const double first = (softplus(6 - 7) + softplus(4 - 7) + softplus(4 - 5)) / (3 * 2);
+  const double second = (softplus(6 - 3) + softplus(4 - 3) + softplus(4 - 6)) / (3 * 2);
+  BOOST_TEST(lstar_loss(ops, column({2, 3, 99, 5, 1}), batch, 1).item<double>() == first + second,
+             boost::test_tools::tolerance(1e-6));
+}
+
+BOOST_AUTO_TEST_CASE(lstar_on_a_large_tree_has_few_pairs_and_the_same_mean) {
+  constexpr int kLength = 2000;
+  example.states.resize(1);
+  example.states[0].cost_to_go = kLength;
+  for (int i = 1; i < kLength; ++i) {
+    const auto g = static_cast<float>(i);
+    example.states.push_back({2 * i - 2, g, 1, 1, Knowledge::kAtLeast});
+    example.states.push_back({2 * i - 2, g, 1, kLength - g, Knowledge::kOnPlan});
   }
+  example.pieces.assign(example.states.size(), 0);
+  batch.add_ranking(example, draw_ranking(example, rng), false, rng);
+  BOOST_TEST(batch.lower.size() <= 2 * LabelledBatch::kPairsPerState * example.states.size());
+  // With h = 1, f is g + 1. The steps that softplus smooths are then up in half of the first term's pairs, and
+  // in all of the second's, which has half the weight.
+  const at::Tensor f = column(batch.anchors).view({-1, 2}).select(1, 0);
+  const at::Tensor up = f.index_select(0, ops.index(batch.lower)) > f.index_select(0, ops.index(batch.higher));
+  BOOST_TEST(std::abs((up * column(batch.pair_weights).view({-1})).sum().item<double>() - 1) < 0.02);
 }
 
-BOOST_AUTO_TEST_CASE(a_symmetry_is_the_mirrored_level) {
-  const sokoban::Level level = sokoban::Level::parse(text);
-  sokoban::Level mirrored = level;
-  for (auto row = mirrored.squares.begin(); row != mirrored.squares.end(); row += level.width)
-    std::reverse(row, row + level.width);
-  mirrored.player += level.width - 1 - 2 * (level.player % level.width);
-  const auto root_correction = [&](const sokoban::Level& shown, int symmetry) {
-    Rng rng(0);
-    const auto root = sokoban::domain().label(shown.text(), {.detours = 0}, rng).nodes.at(0);
-    const Example example{sokoban::domain().features(shown.text()), {{0, 0, true}}, root.pieces};
-    BoardBatch batch;
-    batch.add_board(example.board, symmetry);
-    batch.add_state(example, 0);
-    return torch_corrections(batch)[0];
-  };
-  BOOST_TEST(std::abs(root_correction(level, 2) - root_correction(mirrored, 0)) < 1e-3F);
-  BOOST_TEST(std::abs(root_correction(level, 0) - root_correction(mirrored, 0)) > 1e-2F);
-}
-
-BOOST_AUTO_TEST_CASE(an_untrained_guide_still_proves_the_optimum) {
-  const auto net = vector_net();
-  Rng rng(2);
-  for (int i = 0; i < 60; ++i) {
-    const sokoban::Level level = test::random_level(7, 7, 1 + i % 3, rng);
-    const search::Result result = sokoban::domain().solve(
-        level.text(), {}, {.weight = 2},
-        [&](const BoardFeatures& board) { return std::make_unique<nn::IncrementalGuide>(net, board); });
-    BOOST_TEST((result.cost == test::fewest_moves(level) && result.cost == result.lower_bound));
+BOOST_AUTO_TEST_CASE(a_detour_is_ranked_against_its_own_alternatives) {
+  example.states[1] = {0, 1, 1, 6, Knowledge::kExact};
+  example.states.insert(example.states.end(), {{1, 7, 0, 0, Knowledge::kExact}, {1, 2, 1, 5, Knowledge::kDeadEnd}});
+  using Lists = std::set<std::vector<int32_t>>;
+  Lists on;
+  Lists off;
+  for (int i = 0; i < 20; ++i) {
+    const Ranking ranking = draw_ranking(example, rng);
+    on.insert(ranking.on_plan);
+    off.insert(ranking.off_plan);
   }
+  BOOST_TEST((on == Lists{{0, 2, 4}, {1, 5}} && off == Lists{{1, 3}, {6}}));
 }
 
-BOOST_AUTO_TEST_CASE(the_loss_by_hand) {
-  const auto column = [](std::vector<float> values) { return nn::TorchOps(at::kCPU).copy(values, 1); };
-  // Over and under an exact label, then over and under a lower bound.
-  const at::Tensor loss = l2_loss(column({7, 2, 9, 1}), column({5, 5, 5, 5}), column({1, 1, 0, 0}), 10);
-  BOOST_TEST(loss.item<float>() == 10.0F * 4 + 9 + 0 + 16);
+BOOST_AUTO_TEST_CASE(pulls_from_the_goal_leave_a_plan) {
+  sokoban::Level level = sokoban::Level::parse("#######\n#@  . #\n# $$  #\n#  .# #\n#     #\n#######\n");
+  const std::vector<int> squares = level.interior();
+  const search::Scrambles scrambles = sokoban::domain().scramble(level.text(), {200}, rng);
+  std::set<int> costs;
+  int dead = 0;
+  for (size_t i = 0; i < scrambles.states.size(); i += 1 + scrambles.states[i].successors) {
+    for (const int square : squares) level.squares[square] &= ~sokoban::Level::kBox;
+    level.player = squares[scrambles.pieces[3 * i] / 2];
+    for (const size_t box : {1, 2}) level.squares[squares[scrambles.pieces[3 * i + box] / 2]] |= sokoban::Level::kBox;
+    const std::optional<int> cost = test::fewest_moves(level);
+    BOOST_TEST((cost || scrambles.states[i].strayed));
+    BOOST_TEST((cost == 0) == scrambles.states[i].is_goal);
+    costs.insert(cost.value_or(0));
+    dead += cost ? 0 : 1;
+  }
+  BOOST_TEST((costs.size() > 6U && dead < 100));
+}
+
+BOOST_AUTO_TEST_CASE(davi_converges_to_the_exact_distances) {
+  const std::string text = "S..#a..\n##.###.\na#...#.\n.###.#.\n.....#G\n";
+  const OneMaze one(text, 1);
+  const OneMaze none(text, 0);
+  const BoardFeatures board = one.features(0);
+  Checkpoint checkpoint{heuristic_model("maze", nn::HeuristicKind::kIncremental, board, {32, 2, 32, 0, 32, 0, false})};
+  std::vector<std::string> told;
+  const Workload work{one, none, {}, [&](const std::string& line) { told.push_back(line); }};
+  // The threshold is never reached, so only the epochs renew the target.
+  const auto trainer = make_davi_trainer(checkpoint, {.updates_per_epoch = 40, .batch = 4, .states = 32, .learning_rate = 4e-3, .weight_decay = 0},
+                                         {.most_moves = 60, .threshold = 0}, work, {"cpu"});
+  constexpr int kEpochs = 60;
+  Schedule schedule(kEpochs, kForever, 0, 0);
+  for (int epoch = 1; !schedule.finished(); ++epoch, schedule.count_epoch()) trainer->run_epoch(epoch, schedule);
+  trainer->save(checkpoint);
+  BOOST_TEST(told.size() == 1U);
+
+  const std::vector<int> truth = test::maze_distances(text);
+  const GuideMaker guides = nn::make_guides(checkpoint.model, "cpu");
+  const auto guide = guides(board);
+  std::vector<float> bases;
+  for (Piece cell = 0; cell < board.cells; ++cell) {
+    bases.push_back(32 * board.planes[cell * board.channels + 3]);
+    guide->add({{0}, {{{0, 0}, {cell, 0}, bases.back()}}});
+  }
+  std::vector<float> estimates(board.cells);
+  guide->estimate(estimates);
+  BOOST_TEST(static_cast<float>(truth[0]) > bases[0] + 5);
+  for (Piece cell = 0; cell < board.cells; ++cell) BOOST_TEST(std::abs(estimates[cell] - static_cast<float>(truth[cell])) < 0.25F);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -36,7 +36,8 @@ const std::vector<Case>& cases() {
 class HostileGuide : public Guide {
  public:
   explicit HostileGuide(std::vector<float> values) : values_(std::move(values)) {}
-  void estimate(const PieceBatch& /*batch*/, std::span<float> costs_to_go) override {
+  void add(const PieceBatch& /*batch*/) override {}
+  void estimate(std::span<float> costs_to_go) override {
     for (float& cost : costs_to_go) cost = values_[calls_++ % values_.size()];
   }
 
@@ -95,6 +96,20 @@ BOOST_AUTO_TEST_CASE(no_guide_can_break_a_proof) {
        {std::vector<float>{0}, {-5, 1e30F}, {NAN, 3, INFINITY, -INFINITY}, {90, 0, 40}}) {
     check_proofs({.weight = 1.5}, {},
                  [&](const BoardFeatures& /*board*/) { return std::make_unique<HostileGuide>(values); });
+  }
+}
+
+BOOST_AUTO_TEST_CASE(bounds_hold_while_nodes_wait_for_a_batch) {
+  const GuideMaker guide = [](const BoardFeatures& /*board*/) {
+    return std::make_unique<HostileGuide>(std::vector<float>{90, 0, 40});
+  };
+  for (const int batch : {3, 1000}) {
+    check_proofs({.batch = batch}, {}, guide);
+    for (const Case& level : cases()) {
+      BOOST_TEST(solve(level.text, {.first = true, .batch = batch}, {}, guide).cost.has_value() == level.optimum.has_value());
+      for (const uint64_t expansions : {1, 2, 5})
+        check_claims(level, solve(level.text, {.batch = batch, .limits = {.expansions = expansions}}, {}, guide));
+    }
   }
 }
 
@@ -174,7 +189,7 @@ BOOST_AUTO_TEST_CASE(labels_agree_with_brute_force) {
   std::array<int, 4> seen{};
   for (const Case& level : std::span(cases()).first(30)) {
     Rng rng(4);
-    const search::LabelledTree tree = sokoban::domain().label(level.text, {.detours = 4}, rng);
+    const search::LabelledTree tree = sokoban::domain().label(level.text, {.detours = 4, .extra_nodes = 32}, {}, rng);
     BOOST_TEST(tree.nodes.empty() == !level.optimum);
     sokoban::Level state = sokoban::Level::parse(level.text);
     const std::vector<int> squares = state.interior();

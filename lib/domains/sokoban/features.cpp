@@ -23,20 +23,6 @@ std::vector<int> walking_distances(const Board& board, std::vector<Cell> queue) 
   return steps;
 }
 
-std::vector<int32_t> stencils(const Board& board) {
-  int width = 0;
-  for (const auto& [x, y] : board.place) width = std::max(width, x + 3);
-  std::vector<int32_t> cell_at(static_cast<size_t>(width) * (board.place.back()[1] + 3), -1);
-  for (int cell = 0; cell < board.cells; ++cell)
-    cell_at[(board.place[cell][1] + 1) * width + board.place[cell][0] + 1] = cell;
-  std::vector<int32_t> neighbours;
-  for (const auto& [x, y] : board.place) {
-    for (int i = 0; i < BoardFeatures::kStencil; ++i)
-      neighbours.push_back(cell_at[(y + i / 3) * width + x + i % 3]);
-  }
-  return neighbours;
-}
-
 }  // namespace
 
 BoardFeatures board_features(const Board& board) {
@@ -51,7 +37,10 @@ BoardFeatures board_features(const Board& board) {
     std::ranges::transform(farthest_walk, steps, farthest_walk.begin(), std::ranges::max);
   }
 
-  BoardFeatures features{board.cells, kChannels, kPieceKinds, {}, stencils(board)};
+  BoardFeatures features = BoardFeatures::at(board.place);
+  features.channels = kChannels;
+  features.one_hot_channels = 2;
+  features.piece_kinds = kPieceKinds;
   const auto scaled = [](int distance) { return static_cast<float>(distance) / 8; };
   for (int cell = 0; cell < board.cells; ++cell) {
     std::vector<int32_t> pushes(board.pushes_from(cell), board.pushes_from(cell) + board.goals.size());

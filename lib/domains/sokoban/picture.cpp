@@ -1,32 +1,15 @@
 #include "domains/sokoban/picture.h"
 
-#include <fmt/format.h>
-
 #include <unordered_map>
 
 #include "domains/sokoban/rules.h"
+#include "domains/squares.h"
 
 namespace coppice::sokoban {
 namespace {
 
-// One unit is one square. The pieces differ in shape as well as in colour.
 constexpr std::string_view kBox =
     R"(<rect class="box" x=".1" y=".1" width=".8" height=".8" rx=".1" fill="#e69f00" stroke="#7a5200" stroke-width=".06"/>)";
-constexpr std::string_view kPlayer =
-    R"(<circle class="player" cx=".5" cy=".5" r=".36" fill="#56b4e9" stroke="#004c78" stroke-width=".07"/>)";
-
-// A path over the chosen squares, one rectangle for each run in a row.
-template <class Chosen>
-std::string cover(const Level& level, std::string_view colour, const Chosen& chosen) {
-  std::string path;
-  for (int y = 0; y < level.height; ++y) {
-    for (int x = 0, end = 0; x < level.width; x = ++end) {
-      while (end < level.width && chosen(y * level.width + end)) ++end;
-      if (end > x) path += fmt::format("M{} {}H{}v1H{}z", x, y, end, x);
-    }
-  }
-  return fmt::format(R"(<path fill="{}" d="{}"/>)", colour, path);
-}
 
 }  // namespace
 
@@ -37,9 +20,13 @@ Scene draw(Level level, std::string_view plan) {
               .steps = static_cast<int>(plan.size()),
               .seconds_per_step = 0.2};
   const std::vector<int> interior = level.interior();
+  const auto cover = [&](std::string_view colour, const auto& chosen) {
+    return cover_squares(level.width, level.height, colour,
+                         [&](int x, int y) { return chosen(y * level.width + x); });
+  };
   scene.background =
-      cover(level, "#f3efe6", [&](int square) { return std::ranges::binary_search(interior, square); }) +
-      cover(level, "#555b66", [&](int square) { return level.has(square, Level::kWall); });
+      cover("#f3efe6", [&](int square) { return std::ranges::binary_search(interior, square); }) +
+      cover("#555b66", [&](int square) { return level.has(square, Level::kWall); });
 
   const auto pose = [&](int step, int square) {
     const auto [y, x] = std::div(square, level.width);
@@ -49,17 +36,13 @@ Scene draw(Level level, std::string_view plan) {
   for (int square = 0; square < level.width * level.height; ++square) {
     const Scene::Pose place = pose(0, square);
     // Goals lie on top, so that one under a box or the player still shows.
-    if (level.has(square, Level::kGoal)) {
-      scene.foreground += fmt::format(
-          R"(<path class="goal" d="M{} {}m.5 .28l.22 .22l-.22 .22l-.22-.22z" fill="#007a59" stroke="#fff" stroke-width=".04"/>)",
-          place.x, place.y);
-    }
+    if (level.has(square, Level::kGoal)) scene.foreground += goal_markup(place.x, place.y);
     if (!level.has(square, Level::kBox)) continue;
     box_at[square] = scene.sprites.size();
     scene.sprites.push_back({std::string(kBox), {place}});
   }
 
-  Scene::Sprite player{std::string(kPlayer), {pose(0, level.player)}};
+  Scene::Sprite player{std::string(kPlayerMarkup), {pose(0, level.player)}};
   for (int step = 1; step <= scene.steps; ++step) {
     const int direction = Rules::action_of(plan[step - 1]);
     if (level.move(direction) == Level::Move::kPush) {

@@ -12,7 +12,7 @@
 #include "domains/sokoban/space.h"
 #include "planning/play.h"
 #include "search/best_first.h"
-#include "search/labelling.h"
+#include "search/scrambling.h"
 
 namespace coppice::sokoban {
 namespace {
@@ -22,6 +22,10 @@ Bound bound_named(const std::string& name) {
   if (name == "matching") return Bound::kMatching;
   if (name == "none") return Bound::kNone;
   throw UsageError("--bound {}: Sokoban's bounds are groups, matching and none", name);
+}
+
+std::unique_ptr<Guide> guide_for(const Space& space, const GuideMaker& make_guide) {
+  return make_guide ? make_guide(board_features(space.board())) : nullptr;
 }
 
 class Sokoban : public Domain {
@@ -36,17 +40,12 @@ class Sokoban : public Domain {
   }
 
   Generator generator(const std::map<std::string, std::string>& options) const override {
-    const std::string& size = options.at("size");
-    const size_t cross = size.find('x');
-    const bool square = cross == std::string::npos;
-    const Range widths = parse_range(size.substr(0, cross));
-    const Range heights = square ? widths : parse_range(size.substr(cross + 1));
+    const SizeRange size = parse_size(options.at("size"));
     const Range boxes = parse_range(options.at("boxes"));
-    check_request(widths.low, heights.low, boxes.high);
-    check_request(widths.high, heights.high, boxes.low);
+    check_request(size.widths.low, size.heights.low, boxes.high);
+    check_request(size.widths.high, size.heights.high, boxes.low);
     return [=](Rng& rng) {
-      const int width = widths.draw(rng);
-      const int height = square ? width : heights.draw(rng);
+      const auto [width, height] = size.draw(rng);
       return generate(width, height, boxes.draw(rng), rng).text();
     };
   }
@@ -88,15 +87,21 @@ class Sokoban : public Domain {
     const Stopwatch clock;
     const Successors successors = options.successors == "steps" ? Successors::kSteps : Successors::kPushes;
     Space space(Level::parse(instance), bound_named(options.bound), successors, settings.limits, clock);
-    const std::unique_ptr<Guide> guide = make_guide ? make_guide(board_features(space.board())) : nullptr;
-    return search::BestFirst(space, settings, guide.get(), clock).run();
+    return search::BestFirst(space, settings, guide_for(space, make_guide).get(), clock).run();
   }
 
   search::LabelledTree label(std::string_view instance, const search::LabelSettings& settings,
-                             Rng& rng) const override {
+                             const GuideMaker& make_guide, Rng& rng) const override {
     const Stopwatch clock;
     Space space(Level::parse(instance), Bound::kGroups, Successors::kPushes, settings.limits, clock);
-    return search::label_tree(space, settings, clock, rng);
+    return search::label_tree(space, settings, guide_for(space, make_guide).get(), clock, rng);
+  }
+
+  search::Scrambles scramble(std::string_view instance, const search::ScrambleSettings& settings,
+                             Rng& rng) const override {
+    const Stopwatch clock;
+    return search::scramble_states(
+        Space(Level::parse(instance), Bound::kMatching, Successors::kPushes, {}, clock), settings, rng);
   }
 
   BoardFeatures features(std::string_view instance) const override {

@@ -16,6 +16,7 @@
 #include "domains/sokoban/group_table.h"
 #include "domains/sokoban/layout_store.h"
 #include "domains/sokoban/matching.h"
+#include "domains/sokoban/scramble.h"
 #include "domains/sokoban/walker.h"
 #include "search/space.h"
 
@@ -53,6 +54,10 @@ class Space {
   std::vector<Piece> pieces(State state) const;
   static Cost base(State state) { return state.matching; }
   Space from(std::span<const Piece> pieces) const;
+  std::vector<std::vector<Piece>> scramble(int pulls, Rng& rng) const {
+    return pull_from_goal(board_, pulls, rng);
+  }
+  static constexpr bool kHasDeadEnds = true;
 
   const Board& board() const { return board_; }
 

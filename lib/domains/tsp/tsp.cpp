@@ -85,24 +85,10 @@ class Tsp : public Domain {
   }
 
   search::Result solve(std::string_view instance, const SpaceOptions& options,
-                       const search::Settings& settings, const GuideMaker& make_guide) const override {
+                       const search::Settings& settings, const GuideMaker& /*make_guide*/) const override {
     const Stopwatch clock;
-    if (make_guide) no_guide();
     Space space(Problem::parse(instance), bound_named(options.bound), settings.limits, clock);
     return search::BestFirst(space, settings, nullptr, clock).run();
-  }
-
-  search::LabelledTree label(std::string_view /*instance*/, const search::LabelSettings& /*settings*/,
-                             Rng& /*rng*/) const override {
-    no_guide();
-  }
-  BoardFeatures features(std::string_view /*instance*/) const override { no_guide(); }
-
- private:
-  [[noreturn]] static void no_guide() {
-    throw DataError(
-        "guides and labelled trees are for boards, and this is tsp; use solve-awa with no --model, or "
-        "train-ppo");
   }
 };
 

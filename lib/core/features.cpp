@@ -1,0 +1,26 @@
+#include "core/features.h"
+
+#include <algorithm>
+
+namespace coppice {
+
+BoardFeatures BoardFeatures::at(std::vector<Place> places) {
+  BoardFeatures board{.cells = static_cast<int>(places.size()), .places = std::move(places)};
+  for (const int axis : {0, 1}) {
+    const auto [least, most] =
+        std::ranges::minmax(board.places, {}, [&](const Place& place) { return place[axis]; });
+    for (Place& place : board.places) place[axis] -= least[axis];
+    board.extent[axis] = most[axis] - least[axis] + 1;
+  }
+  const int width = board.extent[0] + 2;
+  std::vector<int32_t> cell_at(static_cast<size_t>(width) * (board.extent[1] + 2), -1);
+  for (int cell = 0; cell < board.cells; ++cell)
+    cell_at[(board.places[cell][1] + 1) * width + board.places[cell][0] + 1] = cell;
+  board.neighbours.reserve(board.places.size() * kStencil);
+  for (const auto& [x, y] : board.places) {
+    for (int i = 0; i < kStencil; ++i) board.neighbours.push_back(cell_at[(y + i / 3) * width + x + i % 3]);
+  }
+  return board;
+}
+
+}  // namespace coppice

@@ -1,0 +1,128 @@
+#include "nn/board_batch.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace coppice::nn {
+namespace {
+
+using Place = BoardFeatures::Place;
+
+Place turned(Place place, Place extent, int symmetry) {
+  if ((symmetry & 2) != 0) place[0] = extent[0] - 1 - place[0];
+  if ((symmetry & 1) != 0) place[1] = extent[1] - 1 - place[1];
+  return (symmetry & 4) != 0 ? Place{place[1], place[0]} : place;
+}
+
+// Sines and cosines of x and y, at periods of about 8 and 40 squares.
+void write_position_code(Place place, float* code) {
+  for (const int coordinate : place) {
+    for (const float frequency : {0.8F, 0.16F}) {
+      *code++ = std::sin(frequency * static_cast<float>(coordinate));
+      *code++ = std::cos(frequency * static_cast<float>(coordinate));
+    }
+  }
+}
+
+}  // namespace
+
+HeuristicKind heuristic_kind(std::string_view name) {
+  const auto* found = std::ranges::find(kHeuristicNames, name);
+  if (found == kHeuristicNames.end()) throw DataError("'{}' is not a heuristic network", name);
+  return static_cast<HeuristicKind>(found - kHeuristicNames.begin());
+}
+
+BoardInput::BoardInput(const Model& model)
+    : kind(heuristic_kind(model.network)),
+      planes(model.size("planes")),
+      piece_kinds(model.size("piece_kinds")) {
+  if (kind == HeuristicKind::kMlp) side = model.size("side");
+}
+
+void BoardInput::check_fits(const BoardFeatures& board) const {
+  if ((planes != board.channels && planes != board.one_hot_channels) || piece_kinds != board.piece_kinds) {
+    throw DataError("the network takes {} planes and {} kinds of piece, and the instance has {} and {}",
+                    planes, piece_kinds, board.channels, board.piece_kinds);
+  }
+  if (side > 0 && std::ranges::max(board.extent) > side) {
+    throw DataError(
+        "this mlp takes boards whose open squares span at most {0}x{0}, and these span {1}x{2}; train it "
+        "with a "
+        "larger --side, or use another --net",
+        side, board.extent[0], board.extent[1]);
+  }
+}
+
+int BoardInput::columns() const {
+  if (kind == HeuristicKind::kIncremental) return planes;
+  if (kind == HeuristicKind::kMlp) return side * side * (planes + piece_kinds);
+  return planes + piece_kinds + (kind == HeuristicKind::kCoat ? kPositionCode : 0);
+}
+
+void BoardBatch::set_board(const BoardFeatures& board, int symmetry) {
+  input_.check_fits(board);
+  const bool flat = input_.kind == HeuristicKind::kMlp;
+  const int width = flat ? input_.planes + input_.piece_kinds : input_.columns();
+  board_planes_.assign(flat ? columns() : columns() * board.cells, 0);
+  piece_planes_.resize(board.cells);
+  for (int cell = 0; cell < board.cells; ++cell) {
+    const Place place = turned(board.places[cell], board.extent, symmetry);
+    const int first = width * (flat ? place[1] * input_.side + place[0] : cell);
+    std::copy_n(&board.planes[static_cast<size_t>(cell) * board.channels], input_.planes,
+                &board_planes_[first]);
+    piece_planes_[cell] = first + input_.planes;
+    if (input_.kind == HeuristicKind::kCoat)
+      write_position_code(place, &board_planes_[piece_planes_[cell] + input_.piece_kinds]);
+  }
+  // Planes do not depend on orientation, so a symmetry only permutes each cell's neighbours.
+  board_neighbours_.resize(flat ? 0 : board.neighbours.size());
+  for (int i = 0; i < BoardFeatures::kStencil; ++i) {
+    const auto [x, y] = turned({i % 3, i / 3}, {3, 3}, symmetry);
+    for (size_t first = 0; first < board_neighbours_.size(); first += BoardFeatures::kStencil)
+      board_neighbours_[first + (3 * y + x)] = board.neighbours[first + i];
+  }
+  copied_ = false;
+}
+
+void BoardBatch::copy_board() {
+  const int32_t first = starts.back();
+  planes.insert(planes.end(), board_planes_.begin(), board_planes_.end());
+  neighbours.resize(neighbours.size() + board_neighbours_.size());
+  std::ranges::transform(board_neighbours_, neighbours.end() - std::ssize(board_neighbours_),
+                         [&](int32_t cell) { return cell < 0 ? -1 : first + cell; });
+  starts.push_back(static_cast<int32_t>(rows()));
+  copied_ = true;
+}
+
+void BoardBatch::add_state(std::span<const Piece> state, float base) {
+  const bool shares_board = input_.kind == HeuristicKind::kIncremental;
+  if (!shares_board || !copied_) copy_board();
+  for (const float value : state_context(base, state.size())) context.push_back(value);
+  const int32_t first = starts.end()[-2];
+  const int kinds = input_.piece_kinds;
+  const auto end_bag = [&] { pieces.starts.push_back(static_cast<int32_t>(pieces.rows.size())); };
+  if (shares_board) {
+    for (const Piece piece : state) pieces.rows.push_back(first * kinds + piece);
+    return end_bag();
+  }
+  for (int kind = 0; kind < kinds; ++kind) {
+    for (const Piece piece : state) {
+      if (piece % kinds != kind) continue;
+      planes[first * columns() + piece_planes_[piece / kinds] + kind] = 1;
+      pieces.rows.push_back(first + piece / kinds);
+    }
+    end_bag();
+  }
+}
+
+void BoardBatch::clear() {
+  planes.clear();
+  neighbours.clear();
+  starts.resize(1);
+  pieces.rows.clear();
+  pieces.starts.resize(1);
+  context.clear();
+  copied_ = false;
+}
+
+}  // namespace coppice::nn

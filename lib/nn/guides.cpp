@@ -1,0 +1,158 @@
+#include "nn/guides.h"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+
+#include "core/stop.h"
+#include "nn/cpu_ops.h"
+#include "nn/heuristic_nets.h"
+
+namespace coppice::nn {
+namespace {
+
+using VectorNet = HeuristicNet<CpuOps>;
+
+// For whole networks, whose working memory is slow to clear for each instance.
+CpuOps& fresh_scratch() {
+  thread_local CpuOps scratch;
+  scratch.reset();
+  return scratch;
+}
+
+// A table once, and then a few vector sums for each child.
+class IncrementalGuide : public Guide {
+ public:
+  IncrementalGuide(const VectorNet& net, const BoardFeatures& features) : net_(net) {
+    BoardBatch batch(net.input);
+    batch.set_board(features, 0);
+    batch.add_state({}, 0);
+    const Matrix table = net.incremental().piece_table(fresh_scratch(), batch);
+    width_ = table.columns;
+    table_.assign(table.data, table.data + table.rows * width_);
+    parent_.resize(width_);
+  }
+
+  void add(const PieceBatch& batch) override {
+    const auto vector_of = [&](Piece piece) { return &table_[piece * width_]; };
+    float* __restrict parent = parent_.data();
+    std::fill_n(parent, width_, 0.0F);
+    for (const Piece piece : batch.parent)
+      std::transform(parent, parent + width_, vector_of(piece), parent, std::plus<>());
+    sums_.resize(std::max(sums_.size(), (bases_.size() + batch.children.size()) * width_));
+    for (const auto& [from, to, base] : batch.children) {
+      const std::array moves{vector_of(to[0]), vector_of(from[0]), vector_of(to[1]), vector_of(from[1])};
+      float* __restrict sum = &sums_[bases_.size() * width_];
+      for (size_t i = 0; i < width_; ++i)
+        sum[i] = parent[i] + (moves[0][i] - moves[1][i]) + (moves[2][i] - moves[3][i]);
+      for (const float value : state_context(base, batch.parent.size())) context_.push_back(value);
+      bases_.push_back(base);
+    }
+  }
+
+  void estimate(std::span<float> costs_to_go) override {
+    ops_.reset();
+    const Matrix outputs = net_.incremental().tail(ops_, {sums_.data(), bases_.size(), width_},
+                                                   CpuOps::view(context_, kContextSize));
+    for (size_t i = 0; i < bases_.size(); ++i)
+      costs_to_go[i] = bases_[i] + net_.cost_scale * std::max(outputs.data[i], 0.0F);
+    context_.clear();
+    bases_.clear();
+  }
+
+ private:
+  const VectorNet& net_;
+  CpuOps ops_;
+  size_t width_;
+  std::vector<float> table_;  // [piece, width]
+  std::vector<float> parent_;
+  std::vector<float> sums_;  // [children, width]
+  std::vector<float> context_;
+  std::vector<float> bases_;
+};
+
+// The whole network for each child.
+class StateGuide : public Guide {
+ public:
+  StateGuide(const Evaluator& evaluator, const BoardInput& input, const BoardFeatures& features)
+      : evaluator_(evaluator), batch_(input) {
+    batch_.set_board(features, 0);
+  }
+
+  void add(const PieceBatch& batch) override {
+    for (const auto& [from, to, base] : batch.children) {
+      state_ = batch.parent;
+      for (const int move : {0, 1}) std::ranges::replace(state_, from[move], to[move]);
+      batch_.add_state(state_, base);
+      bases_.push_back(base);
+      if (batch_.rows() >= evaluator_.full_rows()) evaluate();
+    }
+  }
+
+  void estimate(std::span<float> costs_to_go) override {
+    if (batch_.states() > 0) evaluate();
+    for (size_t i = 0; i < bases_.size(); ++i) costs_to_go[i] = bases_[i] + std::max(corrections_[i], 0.0F);
+    bases_.clear();
+    corrections_.clear();
+  }
+
+  bool is_slow() const override { return true; }
+
+ private:
+  void evaluate() {
+    throw_if_stopped();
+    evaluator_.evaluate(batch_, corrections_);
+    batch_.clear();
+  }
+
+  const Evaluator& evaluator_;
+  BoardBatch batch_;
+  std::vector<Piece> state_;
+  std::vector<float> bases_;
+  std::vector<float> corrections_;
+};
+
+class VectorEvaluator : public Evaluator {
+ public:
+  explicit VectorEvaluator(std::shared_ptr<const VectorNet> net) : net_(std::move(net)) {}
+
+  void evaluate(const BoardBatch& batch, std::vector<float>& corrections) const override {
+    const Matrix outputs = net_->outputs(fresh_scratch(), batch);
+    for (size_t i = 0; i < outputs.rows; ++i) corrections.push_back(net_->cost_scale * outputs.data[i]);
+  }
+
+  // Few enough for a layer's inputs and outputs to stay in the cache.
+  size_t full_rows() const override { return 192; }
+
+ private:
+  std::shared_ptr<const VectorNet> net_;
+};
+
+}  // namespace
+
+bool is_large(const Model& model) {
+  size_t count = 0;
+  for (const Weights& weights : model.weights) count += weights.values.size();
+  return count > 500'000 && BoardInput(model).kind != HeuristicKind::kIncremental;
+}
+
+std::unique_ptr<Evaluator> load_torch_evaluator(const Model& model, const std::string& device) {
+  void* module = dlopen("$ORIGIN/../lib/libcoppice_torch.so", RTLD_NOW);  // from the program's folder
+  void* entry = module == nullptr ? nullptr : dlsym(module, "coppice_new_evaluator");
+  if (entry == nullptr) throw DataError("cannot load LibTorch: {}; --device cpu needs none", dlerror());
+  return std::unique_ptr<Evaluator>(reinterpret_cast<decltype(&coppice_new_evaluator)>(entry)(model, device));
+}
+
+GuideMaker make_guides(const Model& model, const std::string& device) {
+  const BoardInput input(model);
+  CpuOps::Parameters parameters(model);
+  const auto net = std::make_shared<const VectorNet>(model, parameters);
+  if (input.kind == HeuristicKind::kIncremental)
+    return [=](const BoardFeatures& board) { return std::make_unique<IncrementalGuide>(*net, board); };
+  std::shared_ptr<const Evaluator> evaluator;
+  if (device == "auto" ? is_large(model) : device != "cpu") evaluator = load_torch_evaluator(model, device);
+  if (!evaluator) evaluator = std::make_shared<VectorEvaluator>(net);
+  return [=](const BoardFeatures& board) { return std::make_unique<StateGuide>(*evaluator, input, board); };
+}
+
+}  // namespace coppice::nn

@@ -1,0 +1,109 @@
+// The heuristic networks that run once for each state, and the choice among all four. For either back end.
+#pragma once
+
+#include <variant>
+
+#include "nn/incremental_net.h"
+
+namespace coppice::nn {
+
+// cnn and coat. The dense layer reads the mean of the cells, and for each kind of piece the sum over the
+// cells that hold one. A mean alone fades on a large board, and cannot grow with the number of pieces.
+template <class Ops, template <class> class Trunk>
+class PooledNet {
+ public:
+  using Tensor = typename Ops::Tensor;
+
+  PooledNet(const Model& model, typename Ops::Parameters& parameters)
+      : sums_(model.size("piece_kinds") * model.width("channels")),
+        trunk_(model, parameters),
+        dense_(parameters.linear("dense", model.width("channels") + sums_ + kContextSize,
+                                 model.width("embedding"), 0.5)),
+        output_(parameters.linear("output", model.width("embedding"), 1, 0.03)) {}
+
+  Tensor outputs(Ops& ops, const BoardBatch& batch) const {
+    const Tensor x = trunk_.cells(ops, batch);
+    const Tensor pooled =
+        ops.join(ops.mean_within(x, batch.starts), ops.reshape(ops.sum_bags(x, batch.pieces), sums_));
+    return ops.apply(output_,
+                     ops.apply_relu(dense_, ops.join(pooled, ops.view(batch.context, kContextSize))));
+  }
+
+ private:
+  int sums_;
+  Trunk<Ops> trunk_;
+  typename Ops::Linear dense_;
+  typename Ops::Linear output_;
+};
+
+// DeepCubeA's network (Agostinelli et al., 2019) without its batch normalisation: two dense layers, and
+// residual blocks of two more.
+template <class Ops>
+class MlpNet {
+ public:
+  using Tensor = typename Ops::Tensor;
+
+  MlpNet(const Model& model, typename Ops::Parameters& parameters) {
+    const int width = model.width("channels");
+    first_ = parameters.linear("first", BoardInput(model).columns() + kContextSize, model.width("embedding"));
+    second_ = parameters.linear("second", model.width("embedding"), width);
+    for (int block = 0; block < model.size("blocks"); ++block) {
+      const std::string name = "block" + std::to_string(block);
+      blocks_.push_back({parameters.linear(name + ".first", width, width),
+                         parameters.linear(name + ".second", width, width, 0.3)});
+    }
+    output_ = parameters.linear("output", width, 1, 0.03);
+  }
+
+  Tensor outputs(Ops& ops, const BoardBatch& batch) const {
+    const Tensor input =
+        ops.join(ops.view(batch.planes, batch.columns()), ops.view(batch.context, kContextSize));
+    Tensor x = ops.apply_relu(second_, ops.apply_relu(first_, input));
+    for (const auto& [first, second] : blocks_)
+      x = ops.relu(ops.add(x, ops.apply(second, ops.apply_relu(first, x))));
+    return ops.apply(output_, x);
+  }
+
+ private:
+  typename Ops::Linear first_;
+  typename Ops::Linear second_;
+  std::vector<std::array<typename Ops::Linear, 2>> blocks_;
+  typename Ops::Linear output_;
+};
+
+template <class Ops>
+class HeuristicNet {
+ public:
+  HeuristicNet(const Model& model, typename Ops::Parameters& parameters)
+      : input(model),
+        cost_scale(static_cast<float>(model.number("cost_scale"))),
+        net_(make(model, parameters)) {}
+
+  // [states, 1]: corrections to the states' bases, in units of cost_scale. Search takes a negative one as
+  // zero. Training does not, since a network whose outputs had all been pushed below such a floor would have
+  // no gradient to come back by.
+  typename Ops::Tensor outputs(Ops& ops, const BoardBatch& batch) const {
+    return std::visit([&](const auto& net) { return net.outputs(ops, batch); }, net_);
+  }
+
+  const IncrementalNet<Ops>& incremental() const { return std::get<0>(net_); }
+
+  BoardInput input;
+  float cost_scale;
+
+ private:
+  using Cnn = PooledNet<Ops, ResidualTrunk>;
+  using Coat = PooledNet<Ops, AttentionTrunk>;
+  using Any = std::variant<IncrementalNet<Ops>, Cnn, Coat, MlpNet<Ops>>;
+
+  Any make(const Model& model, typename Ops::Parameters& parameters) const {
+    if (input.kind == HeuristicKind::kCnn) return Cnn(model, parameters);
+    if (input.kind == HeuristicKind::kCoat) return Coat(model, parameters);
+    if (input.kind == HeuristicKind::kMlp) return MlpNet<Ops>(model, parameters);
+    return IncrementalNet<Ops>(model, parameters);
+  }
+
+  Any net_;
+};
+
+}  // namespace coppice::nn

@@ -1,0 +1,86 @@
+// The layers that turn a board's planes into a vector for each cell, for either back end. Only open cells
+// are computed: a wall is a zero input to its neighbours.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "nn/board_batch.h"
+
+namespace coppice::nn {
+
+inline constexpr bool kRelu = true;
+
+// A 3x3 convolution, and residual blocks of two more.
+template <class Ops>
+class ResidualTrunk {
+ public:
+  using Tensor = typename Ops::Tensor;
+
+  ResidualTrunk(const Model& model, typename Ops::Parameters& parameters) {
+    constexpr int kStencil = BoardFeatures::kStencil;
+    const int channels = model.width("channels");
+    stem_ = parameters.linear("stem", kStencil * BoardInput(model).columns(), channels);
+    for (int block = 0; block < model.size("blocks"); ++block) {
+      const std::string name = "block" + std::to_string(block);
+      blocks_.push_back({parameters.linear(name + ".first", kStencil * channels, channels),
+                         parameters.linear(name + ".second", kStencil * channels, channels, 0.3)});
+    }
+  }
+
+  Tensor cells(Ops& ops, const BoardBatch& batch) const {
+    const auto stencils = ops.stencils(batch.neighbours);
+    Tensor x = ops.convolve(stem_, ops.view(batch.planes, batch.columns()), stencils, kRelu);
+    for (const auto& [first, second] : blocks_)
+      x = ops.relu(ops.add(x, ops.convolve(second, ops.convolve(first, x, stencils, kRelu), stencils)));
+    return x;
+  }
+
+ private:
+  typename Ops::Linear stem_;
+  std::vector<std::array<typename Ops::Linear, 2>> blocks_;
+};
+
+// CoAt (Chrestien et al., 2022): convolutions, and then blocks whose convolution gives each cell a query, a
+// key and a value for attention over its board. The input, position code included, joins every layer again.
+template <class Ops>
+class AttentionTrunk {
+ public:
+  using Tensor = typename Ops::Tensor;
+  static constexpr int kHeads = 2;
+
+  AttentionTrunk(const Model& model, typename Ops::Parameters& parameters) {
+    const int channels = model.width("channels");
+    if (channels % (kHeads * Model::kWidthStep) != 0)
+      throw DataError("coat's channels are not a multiple of {}", kHeads * Model::kWidthStep);
+    const int inputs = BoardInput(model).columns();
+    const auto layer = [&](const std::string& name, int index, int before, int outputs, double gain) {
+      return parameters.linear(name + std::to_string(index), BoardFeatures::kStencil * (before + inputs),
+                               outputs, gain);
+    };
+    for (int i = 0; i < model.size("layers"); ++i)
+      layers_.push_back(layer("layer", i, i == 0 ? 0 : channels, channels, 1));
+    for (int i = 0; i < model.size("blocks"); ++i)
+      blocks_.push_back(layer("block", i, channels, 3 * channels, 0.5));
+  }
+
+  Tensor cells(Ops& ops, const BoardBatch& batch) const {
+    const auto stencils = ops.stencils(batch.neighbours);
+    const Tensor input = ops.view(batch.planes, batch.columns());
+    Tensor x = ops.convolve(layers_[0], input, stencils, kRelu);
+    for (size_t i = 1; i < layers_.size(); ++i)
+      x = ops.convolve(layers_[i], ops.join(x, input), stencils, kRelu);
+    for (const auto& block : blocks_) {
+      const Tensor triples = ops.convolve(block, ops.join(x, input), stencils);
+      x = ops.relu(ops.add(x, ops.attend_within(triples, batch.starts, kHeads)));
+    }
+    return x;
+  }
+
+ private:
+  std::vector<typename Ops::Linear> layers_;
+  std::vector<typename Ops::Linear> blocks_;
+};
+
+}  // namespace coppice::nn

@@ -1,0 +1,48 @@
+// The options of train-heuristic. Most defaults depend on the network, the loss and the method.
+#pragma once
+
+#include "stages/solve.h"
+#include "stages/train.h"
+#include "training/heuristic.h"
+
+namespace coppice::stages {
+
+struct HeuristicOptions {
+  static constexpr uint64_t kExpansions = 5000;
+
+  TrainOptions train{.default_epochs = 20, .first_interval = 2};
+  std::string net;     // empty: the model's own, else incremental
+  std::string method;  // empty: as the input allows
+  std::string loss;    // empty: lstar, or l2 for davi
+  std::string pairs;
+  std::string preset = "small";
+  std::string planes;
+  std::optional<int> channels, blocks, embedding, layers, tail, side;
+
+  training::HeuristicSettings settings;  // but for the loss and these
+  std::optional<int> batch, states;
+  std::optional<double> overestimate_weight, temperature, regression_weight;
+
+  LimitOptions limits;
+  std::optional<int> round_instances, detours;
+  std::optional<int> scramble, check_every;
+  std::optional<double> threshold;
+};
+
+enum class Method { kSupervised, kBootstrap, kDavi };
+
+// The options with their defaults filled in.
+struct Recipe {
+  training::HeuristicSizes sizes;
+  training::HeuristicSettings settings;
+  training::BootstrapSettings bootstrap;
+  training::DaviSettings davi;
+  int held_back;
+};
+
+// Throws UsageError for a combination that has no meaning, and for an option that would be ignored.
+Recipe choose_recipe(const HeuristicOptions& options, nn::HeuristicKind kind, Method method);
+
+void train_heuristic(stream::Job& job, const HeuristicOptions& options);
+
+}  // namespace coppice::stages

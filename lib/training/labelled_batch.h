@@ -1,0 +1,49 @@
+// States for a network, and what a loss needs to know of them.
+#pragma once
+
+#include "training/heuristic.h"
+
+namespace coppice::training {
+
+// The states of one instance that a mini-batch of L* holds.
+struct Ranking {
+  std::vector<int32_t> on_plan;  // by rising g
+  std::vector<int32_t> off_plan;
+  std::vector<float> fork_g;  // by state: the g at which its path leaves the plan
+};
+
+// A tree holds several plans: the instance's own, and those of its detours. Draws one, with the states that
+// its search generated. Those on another plan of the same cost count as on it.
+Ranking draw_ranking(const Example& example, Rng& rng);
+
+// Each loss is a weighted sum, in which every instance counts 1.
+struct LabelledBatch {
+  static constexpr size_t kPairsPerState = 8;
+
+  explicit LabelledBatch(const nn::BoardInput& input) : inputs(input) {}
+
+  // On a board turned at random, with no more than settings.states of its states.
+  void add_example(const Example& example, const HeuristicSettings& settings, Rng& rng);
+
+  // For L2, on the board last set. The target is a lower bound unless it is exact.
+  void add_target(std::span<const Piece> state, float base, float cost_to_go, bool exact, float weight);
+
+  // For L*, on the board last set. A term with over kPairsPerState pairs for each state is estimated from
+  // that many, so its cost is linear.
+  void add_ranking(const Example& example, const Ranking& ranking, bool open_pairs_only, Rng& rng);
+
+  nn::BoardBatch inputs;
+  // [states, 3] for L2: the target less the base, and the weights of errors below and above it.
+  std::vector<float> targets;
+  // [states, 2] for L*: g + base, and 1 where the network's correction counts. At a goal h is 0.
+  std::vector<float> anchors;
+  // [pairs]: states whose f should be the lower and the higher.
+  std::vector<int32_t> lower;
+  std::vector<int32_t> higher;
+  std::vector<float> pair_weights;
+
+ private:
+  void add_labelled(const Example& example, size_t index, float weight);
+};
+
+}  // namespace coppice::training

@@ -1,0 +1,185 @@
+// The four heuristic networks, on both back ends.
+#include "nn/heuristic_nets.h"
+
+#include <torch/csrc/autograd/autograd.h>
+
+#include <boost/test/unit_test.hpp>
+
+#include "domains/maze/generator.h"
+#include "domains/maze/maze.h"
+#include "domains/sokoban/generator.h"
+#include "domains/sokoban/sokoban.h"
+#include "levels.h"
+#include "nn/guides.h"
+#include "training/heuristic.h"
+#include "training/networks.h"
+
+namespace coppice::training {
+namespace {
+
+using nn::HeuristicKind;
+constexpr std::array kKinds{HeuristicKind::kIncremental, HeuristicKind::kCnn, HeuristicKind::kCoat,
+                            HeuristicKind::kMlp};
+
+std::string level_text(int width, int height, int boxes) {
+  Rng rng(1);
+  return sokoban::generate(width, height, boxes, rng).text();
+}
+
+// The first layer of mlp is larger than one block of the product kernel.
+nn::Model random_model(HeuristicKind kind, const Domain& domain, const std::string& text) {
+  nn::Model model = heuristic_model(domain.name(), kind, domain.features(text),
+                                    {32, 2, 144, 2, 16, kind == HeuristicKind::kMlp ? 12 : 0});
+  test::randomise<nn::HeuristicNet>(model, 0.03F);
+  model.weights.back().values[0] = 8;  // the output's bias, which keeps corrections above their floor
+  return model;
+}
+
+std::vector<float> torch_corrections(const nn::Model& model, const nn::BoardBatch& batch) {
+  nn::TorchOps ops(at::kCPU);
+  nn::TorchOps::Parameters parameters(model, at::kCPU, Rng(0));
+  const nn::HeuristicNet<nn::TorchOps> net(model, parameters);
+  return nn::to_floats(net.outputs(ops, batch) * net.cost_scale);
+}
+
+void add_start(nn::BoardBatch& batch, const Domain& domain, const std::string& text, int symmetry = 0) {
+  Rng rng(0);
+  batch.set_board(domain.features(text), symmetry);
+  batch.add_state(domain.label(text, {.detours = 0}, {}, rng).nodes.at(0).pieces, 5);
+}
+
+// Of the last level's start.
+float last_value(const nn::Model& model, const std::vector<std::string>& levels, int symmetry = 0) {
+  nn::BoardBatch batch{nn::BoardInput(model)};
+  for (const std::string& text : levels) add_start(batch, sokoban::domain(), text, symmetry);
+  return torch_corrections(model, batch).back();
+}
+
+// Passes a search's questions to a guide, and writes down each whole state and the answer.
+class Recorder : public Guide {
+ public:
+  Recorder(std::unique_ptr<Guide> guide, nn::BoardBatch& states, std::vector<float>& corrections)
+      : guide_(std::move(guide)), states_(states), corrections_(corrections) {}
+
+  void add(const PieceBatch& batch) override {
+    guide_->add(batch);
+    for (const PieceBatch::Child& child : batch.children) {
+      std::vector<Piece> pieces = batch.parent;
+      for (const int move : {0, 1}) std::ranges::replace(pieces, child.from[move], child.to[move]);
+      states_.add_state(pieces, child.base);
+      bases_.push_back(child.base);
+    }
+  }
+
+  void estimate(std::span<float> costs_to_go) override {
+    guide_->estimate(costs_to_go);
+    for (const float cost : costs_to_go) corrections_.push_back(cost - bases_[corrections_.size()]);
+  }
+
+ private:
+  std::unique_ptr<Guide> guide_;
+  nn::BoardBatch& states_;
+  std::vector<float>& corrections_;
+  std::vector<float> bases_;
+};
+
+void check_search_against_libtorch(HeuristicKind kind, const Domain& domain, const std::string& text,
+                                   const std::string& successors) {
+  const nn::Model model = random_model(kind, domain, text);
+  const GuideMaker guides = nn::make_guides(model, "cpu");
+  nn::BoardBatch batch{nn::BoardInput(model)};
+  std::vector<float> seen;
+  domain.solve(text, {"", successors}, {.batch = 3, .limits = {.expansions = 60}},
+               [&](const BoardFeatures& board) {
+                 batch.set_board(board, 0);
+                 return std::make_unique<Recorder>(guides(board), batch, seen);
+               });
+  BOOST_REQUIRE(seen.size() > 15U);
+  BOOST_TEST(std::ranges::max(seen) - std::ranges::min(seen) > 0.1F);
+  const std::vector<float> expected = torch_corrections(model, batch);
+  std::vector<float> from_module;
+  nn::load_torch_evaluator(model, "cpu")->evaluate(batch, from_module);
+  for (size_t i = 0; i < seen.size(); ++i) {
+    BOOST_TEST(std::abs(seen[i] - expected[i]) < 2e-3F);
+    BOOST_TEST(std::abs(seen[i] - from_module.at(i)) < 2e-3F);
+  }
+}
+
+BOOST_AUTO_TEST_SUITE(heuristic_nets_test)
+
+BOOST_AUTO_TEST_CASE(search_on_vector_code_matches_whole_states_in_libtorch) {
+  for (const HeuristicKind kind : kKinds) {
+    for (const char* successors : {"pushes", "steps"})
+      check_search_against_libtorch(kind, sokoban::domain(), level_text(9, 11, 4), successors);
+    check_search_against_libtorch(kind, maze::domain(),
+                                  "S....#..a\n.###.#.#.\n.a.#...#.\n...#.###.\n...#...#G\n", "");
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_padded_board_has_the_value_of_the_board_alone) {
+  const std::string alone = "######\n#@$ .#\n#  # #\n######\n";
+  const std::string padded = "#########\n#########\n###@$ .##\n###  # ##\n#########\n#########\n";
+  for (const HeuristicKind kind : kKinds) {
+    const nn::Model model = random_model(kind, sokoban::domain(), alone);
+    const float value = last_value(model, {alone});
+    BOOST_TEST(std::abs(value - last_value(model, {padded})) < 1e-4F);
+    // Attention pads it to the size of the larger board.
+    BOOST_TEST(std::abs(value - last_value(model, {level_text(12, 12, 3), alone})) < 1e-3F);
+    BOOST_TEST(std::abs(value - last_value(model, {level_text(12, 12, 3)})) > 1e-2F);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_symmetry_is_the_turned_level) {
+  const std::string text = "######\n#@$ .#\n#  # #\n######\n";
+  for (const HeuristicKind kind : kKinds) {
+    const nn::Model model = random_model(kind, sokoban::domain(), text);
+    for (const auto& [symmetry, turned] : {std::pair(2, "######\n#. $@#\n# #  #\n######\n"),
+                                           std::pair(5, "####\n# @#\n# $#\n## #\n# .#\n####\n")}) {
+      BOOST_TEST(std::abs(last_value(model, {text}, symmetry) - last_value(model, {turned})) < 1e-3F);
+      BOOST_TEST(std::abs(last_value(model, {text}) - last_value(model, {turned})) > 3e-3F);
+    }
+  }
+}
+
+// LibTorch's own operations are what a GPU runs.
+BOOST_AUTO_TEST_CASE(the_convolution_kernels_have_libtorchs_values_and_gradients) {
+  Rng rng(1);
+  const BoardFeatures board = maze::domain().features(maze::generate(25, 25, 0.3, 0, rng));
+  BOOST_REQUIRE(board.cells > 200);
+  const nn::TorchOps ops(at::kCPU);
+  for (const bool relu : {false, true}) {
+    const std::vector<at::Tensor> inputs{at::randn({board.cells, 21}).requires_grad_(),
+                                         at::randn({189, 48}).requires_grad_(),
+                                         at::randn({1, 48}).requires_grad_()};
+    const at::Tensor mix = at::randn({board.cells, 48});
+    const auto results = [&](const at::Tensor& stencils) {
+      const at::Tensor y = nn::TorchOps::convolve({inputs[1], inputs[2]}, inputs[0], stencils, relu);
+      std::vector<at::Tensor> all = torch::autograd::grad({(y * y * mix).sum()}, inputs);
+      all.push_back(y);
+      return all;
+    };
+    const auto kernels = results(ops.stencils(board.neighbours));
+    const auto plain = results(ops.index(board.neighbours));
+    for (size_t i = 0; i < plain.size(); ++i)
+      BOOST_TEST(((kernels[i] - plain[i]).norm() / plain[i].norm()).item<float>() < 1e-5F);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(an_untrained_guide_still_proves_the_optimum) {
+  Rng rng(2);
+  for (const HeuristicKind kind : kKinds) {
+    const GuideMaker guides =
+        nn::make_guides(random_model(kind, sokoban::domain(), level_text(7, 7, 2)), "cpu");
+    for (int i = 0; i < 30; ++i) {
+      const sokoban::Level level = test::random_level(7, 7, 1 + i % 3, rng);
+      const search::Result result =
+          sokoban::domain().solve(level.text(), {}, {.weight = 2, .batch = 1 + i % 4}, guides);
+      BOOST_TEST((result.cost == test::fewest_moves(level) && result.cost == result.lower_bound));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace coppice::training
