@@ -44,6 +44,11 @@ void BoardInput::check_fits(const BoardFeatures& board) const {
     throw DataError("the network takes {} planes and {} kinds of piece, and the instance has {} and {}",
                     planes, piece_kinds, board.channels, board.piece_kinds);
   }
+  constexpr int kMostAttended = 16'384;  // one state then takes about half a second
+  if (kind == HeuristicKind::kCoat && board.cells > kMostAttended) {
+    throw DataError("coat takes boards of up to {} open squares, and this has {}; use another --net",
+                    kMostAttended, board.cells);
+  }
   if (side > 0 && std::ranges::max(board.extent) > side) {
     throw DataError(
         "this mlp takes boards whose open squares span at most {0}x{0}, and these span {1}x{2}; train it "

@@ -17,6 +17,7 @@ namespace coppice::search {
 template <class S>
 concept LabellingSpace = Space<S> &&
     requires(const S space, typename S::State state, std::vector<Piece> pieces, Rng rng) {
+  { space.features() } -> std::same_as<BoardFeatures>;
   { space.pieces(state) } -> std::same_as<std::vector<Piece>>;
   { space.base(state) } -> std::same_as<Cost>;
   { space.from(pieces) } -> std::same_as<S>;
@@ -24,6 +25,12 @@ concept LabellingSpace = Space<S> &&
   { space.scramble(0, rng) } -> std::same_as<std::vector<std::vector<Piece>>>;
   { S::kHasDeadEnds } -> std::convertible_to<bool>;
 };
+
+// Null without a maker.
+template <LabellingSpace S>
+std::unique_ptr<Guide> guide_for(const S& space, const GuideMaker& make_guide) {
+  return make_guide ? make_guide(space.features()) : nullptr;
+}
 
 namespace detail {
 

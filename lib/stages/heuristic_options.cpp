@@ -17,6 +17,8 @@ void check(const HeuristicOptions& options, HeuristicKind kind, Method method, b
   }
   if (ranks && options.states.value_or(2) < 2)
     throw UsageError("--loss lstar compares states, so --states is at least 2");
+  if (options.check_every > options.settings.updates_per_epoch)
+    throw UsageError("--check-every counts within an epoch, so it is at most --updates");
   const LimitOptions& limits = options.limits;
   refuse_unless(ranks, options.temperature || options.regression_weight || !options.pairs.empty(),
                 "--temperature, --regression-weight and --pairs are", "for --loss lstar");
@@ -80,10 +82,34 @@ Recipe choose_recipe(const HeuristicOptions& options, HeuristicKind kind, Method
                       options.detours.value_or(by_state ? 0 : 4),
                       given_or({.temperature = 16, .open_pairs_only = true})};
   training::DaviSettings& davi = recipe.davi;
-  davi = {options.scramble.value_or(davi.most_moves), options.check_every.value_or(davi.check_every),
+  davi = {options.scramble.value_or(davi.most_moves),
+          options.check_every.value_or(std::min(davi.check_every, settings.updates_per_epoch)),
           options.threshold.value_or(davi.threshold)};
   recipe.held_back = by_state && method != Method::kSupervised ? 32 : 300;
   return recipe;
+}
+
+void fit_to_boards(Recipe& recipe, const HeuristicOptions& options, HeuristicKind kind, int most_cells) {
+  recipe.settings.most_cells = most_cells;
+  if (!options.states && (kind == HeuristicKind::kCnn || kind == HeuristicKind::kCoat))
+    recipe.settings.states =
+        std::clamp(training::boards_in_memory(kind, most_cells), 2, recipe.settings.states);
+}
+
+void check_shape(const HeuristicOptions& options, const nn::Model& wanted, const nn::Model& saved) {
+  const bool preset = options.preset == "published";
+  for (const auto& [key, given] : std::map<std::string, bool>{{"channels", options.channels || preset},
+                                                              {"blocks", options.blocks || preset},
+                                                              {"embedding", options.embedding || preset},
+                                                              {"layers", options.layers.has_value()},
+                                                              {"tail", options.tail.has_value()},
+                                                              {"side", options.side.has_value()},
+                                                              {"planes", !options.planes.empty()}}) {
+    if (given && wanted.number(key) != saved.number(key)) {
+      throw UsageError("the options ask for {} {}, and the --model, whose shape is kept, has {}", key,
+                       wanted.number(key), saved.number(key));
+    }
+  }
 }
 
 }  // namespace coppice::stages

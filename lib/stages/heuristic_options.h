@@ -43,6 +43,12 @@ struct Recipe {
 // Throws UsageError for a combination that has no meaning, and for an option that would be ignored.
 Recipe choose_recipe(const HeuristicOptions& options, nn::HeuristicKind kind, Method method);
 
+// Large boards take fewer states from each instance.
+void fit_to_boards(Recipe& recipe, const HeuristicOptions& options, nn::HeuristicKind kind, int most_cells);
+
+// Throws UsageError if an option asks for another shape than that of the model that training goes on from.
+void check_shape(const HeuristicOptions& options, const nn::Model& wanted, const nn::Model& saved);
+
 void train_heuristic(stream::Job& job, const HeuristicOptions& options);
 
 }  // namespace coppice::stages

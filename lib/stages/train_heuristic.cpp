@@ -85,23 +85,25 @@ class HeuristicStage {
       validation_.instances.domain = training_.instances.domain;
     }
     if (kind_ == nn::HeuristicKind::kMlp) recipe_.sizes.side = options_.side.value_or(widest_);
+    fit_to_boards(recipe_, options_, kind_, most_cells_);
+    const nn::Model untrained = training::heuristic_model(run_.domain(), kind_, first_board_, recipe_.sizes);
+    if (run_.model()) check_shape(options_, untrained, saved());
 
     Progress notices(job_.options().command.tool(), job_.options().quiet);
     LimitOptions limits = options_.limits;
     if (!limits.max_expansions && limits.instance_seconds == kForever)
       limits.max_expansions = HeuristicOptions::kExpansions;
-    const training::Workload work{training_.instances, validation_.instances,
-                                  search_limits(limits, job_.options().threads),
-                                  [&](const std::string& line) { notices.log(line); }};
-    run_.train(training::heuristic_model(run_.domain(), kind_, first_board_, recipe_.sizes),
-               [&](const training::Checkpoint& start, const training::Hardware& hardware) {
-                 if (method_ == Method::kBootstrap)
-                   return make_bootstrap_trainer(start, recipe_.settings, recipe_.bootstrap, work, hardware);
-                 if (method_ == Method::kDavi)
-                   return make_davi_trainer(start, recipe_.settings, recipe_.davi, work, hardware);
-                 return make_supervised_trainer(start, recipe_.settings, training_.examples,
-                                                validation_.examples, hardware);
-               });
+    const training::Workload work{
+        training_.instances, validation_.instances, search_limits(limits, job_.options().threads),
+        [&](const std::string& line) { notices.log(line); }, options_.train.seconds / 10};
+    run_.train(untrained, [&](const training::Checkpoint& start, const training::Hardware& hardware) {
+      if (method_ == Method::kBootstrap)
+        return make_bootstrap_trainer(start, recipe_.settings, recipe_.bootstrap, work, hardware);
+      if (method_ == Method::kDavi)
+        return make_davi_trainer(start, recipe_.settings, recipe_.davi, work, hardware);
+      return make_supervised_trainer(start, recipe_.settings, training_.examples, validation_.examples,
+                                     hardware);
+    });
   }
 
  private:
@@ -135,6 +137,11 @@ class HeuristicStage {
   void check_board(const BoardFeatures& board) {
     if (widest_ == 0) first_board_ = board;
     widest_ = std::max(widest_, std::ranges::max(board.extent));
+    most_cells_ = std::max(most_cells_, board.cells);
+    if (const int most = kind_ == nn::HeuristicKind::kCoat ? 4096 : 65'536; board.cells > most) {
+      throw DataError("{} trains on boards of up to {} open squares, and this has {}; train on smaller ones",
+                      nn::kHeuristicNames[static_cast<size_t>(kind_)], most, board.cells);
+    }
     if (run_.model()) return nn::BoardInput(saved()).check_fits(board);
     constexpr int kWidestMlp = 128;
     if (kind_ == nn::HeuristicKind::kMlp && widest_ > options_.side.value_or(kWidestMlp)) {
@@ -153,6 +160,7 @@ class HeuristicStage {
   Input validation_;
   BoardFeatures first_board_;
   int widest_ = 0;
+  int most_cells_ = 0;
 };
 
 }  // namespace

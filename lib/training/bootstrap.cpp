@@ -36,24 +36,15 @@ class BootstrapTrainer : public Trainer {
   Metrics run_epoch(int epoch, const Schedule& schedule) override {
     const bool starved = last_.contains("coverage") && last_["coverage"] < kLeastCoverage;
     const double factor = std::clamp(last_["limit_factor"] * (starved ? 2 : 1), 1.0, 0x1p30);
-    std::vector<Attempt> attempts = draw_attempts(epoch);
-    search(attempts, epoch, factor, /*scrambled=*/false, schedule);
-    std::erase_if(attempts, [](const Attempt& attempt) { return !attempt.made; });
-    const auto solved = std::ranges::count_if(attempts, &Attempt::solved);
-    const double coverage = static_cast<double>(solved) / std::max(1.0, static_cast<double>(attempts.size()));
-    const bool turns = last_["for_coverage"] == 0 && coverage < kEnoughCoverage;
     last_ = {{"limit_factor", factor}, {"for_coverage", last_["for_coverage"]}};
-    if (attempts.empty()) return last_;  // out of time
-    last_["coverage"] = coverage;
-    if (turns) last_["for_coverage"] = 1;
+    std::vector<Attempt> attempts = draw_attempts(epoch);
+    search(attempts, epoch, /*scrambled=*/false, schedule);
+    report(attempts, epoch);
     if (last_["for_coverage"] > 0) learner_.settings.loss = bootstrap_.for_coverage;
+    if (last_.contains("coverage") ? last_["coverage"] < kLeastCoverage
+                                   : std::ranges::none_of(attempts, &Attempt::solved))
+      search(attempts, epoch, /*scrambled=*/true, schedule);
 
-    work_.tell(fmt::format(
-        "round {}: solved {} of {} ({:.1f}%){}{}{}", epoch - 1, solved, attempts.size(), 100 * coverage,
-        factor > 1 ? fmt::format(" with {} times the limit", factor) : "",
-        turns ? "; training for coverage before short plans" : "",
-        coverage < kLeastCoverage ? "; adding scrambles of the goal, and doubling the limit" : ""));
-    if (coverage < kLeastCoverage) search(attempts, epoch, factor, /*scrambled=*/true, schedule);
     std::vector<Example> examples;
     for (Attempt& attempt : attempts) {
       if (attempt.solved()) examples.push_back(std::move(attempt.example));
@@ -62,13 +53,13 @@ class BootstrapTrainer : public Trainer {
     return last_;
   }
 
-  std::optional<double> validate() override { return search_score(learner_, work_); }
+  std::optional<double> validate() override { return search_score(learner_, work_, limits()); }
   void save(Checkpoint& checkpoint) const override { learner_.save(checkpoint); }
 
  private:
   struct Attempt {
     size_t index;
-    bool made = false;
+    bool made = false;  // and not cut short by the end of training
     Example example{};
 
     bool solved() const { return !example.states.empty(); }
@@ -83,25 +74,46 @@ class BootstrapTrainer : public Trainer {
     return attempts;
   }
 
+  search::Limits limits() const {
+    const double factor = last_.contains("limit_factor") ? last_.at("limit_factor") : 1;
+    return {work_.limits.seconds * factor,
+            static_cast<uint64_t>(std::min(static_cast<double>(work_.limits.expansions) * factor, 1e18)),
+            work_.limits.bytes};
+  }
+
+  // Sets the round's coverage, unless the end of training left too few searches to tell.
+  void report(const std::vector<Attempt>& attempts, int epoch) {
+    constexpr ptrdiff_t kLeastSearches = 20;
+    const auto made = std::ranges::count(attempts, true, &Attempt::made);
+    if (made < std::min(kLeastSearches, std::ssize(attempts))) return;
+    const auto solved = std::ranges::count_if(attempts, &Attempt::solved);
+    const double coverage = last_["coverage"] = static_cast<double>(solved) / static_cast<double>(made);
+    std::string line =
+        fmt::format("round {}: solved {} of {} ({:.1f}%)", epoch - 1, solved, made, 100 * coverage);
+    if (last_["limit_factor"] > 1) line += fmt::format(" with {} times the limit", last_["limit_factor"]);
+    if (coverage < kEnoughCoverage && std::exchange(last_["for_coverage"], 1) == 0)
+      line += "; training for coverage before short plans";
+    if (coverage < kLeastCoverage) line += "; adding scrambles of the goal, and doubling the limit";
+    work_.tell(line);
+  }
+
   // Searches the unsolved. With a time limit it leaves half of what remains for training.
-  void search(std::vector<Attempt>& attempts, int epoch, double factor, bool scrambled,
-              const Schedule& schedule) {
+  void search(std::vector<Attempt>& attempts, int epoch, bool scrambled, const Schedule& schedule) {
     const GuideMaker guides = learner_.guides();
     const double reserve = std::min(schedule.seconds_left() / 2, 1e18);
     learner_.threads.for_each(attempts.size(), [&](size_t i) {
       Attempt& attempt = attempts[i];
       const double left = schedule.seconds_left() - reserve;
       if (attempt.solved() || left <= 0) return;
-      const search::Limits limits{
-          std::min(work_.limits.seconds * factor, left),
-          static_cast<uint64_t>(std::min(static_cast<double>(work_.limits.expansions) * factor, 1e18)),
-          work_.limits.bytes};
+      search::Limits cut = limits();
+      cut.seconds = std::min(cut.seconds, left);
       Rng rng(learner_.seed, epoch, attempt.index);
       const search::LabelledTree tree = work_.training.label(
           attempt.index,
-          {.detours = bootstrap_.detours, .limits = limits, .needs_proof = false, .scrambled = scrambled},
+          {.detours = bootstrap_.detours, .limits = cut, .needs_proof = false, .scrambled = scrambled},
           guides, rng);
-      attempt.made = true;
+      attempt.made =
+          !tree.nodes.empty() || tree.result.stopped_by != search::StoppedBy::kTime || cut.seconds < left;
       if (!tree.nodes.empty()) attempt.example = example_of(work_.training.features(attempt.index), tree);
     });
   }

@@ -42,7 +42,7 @@ class DaviTrainer : public Trainer {
             {"thresholds_reached", renewals}};
   }
 
-  std::optional<double> validate() override { return search_score(learner_, work_); }
+  std::optional<double> validate() override { return search_score(learner_, work_, work_.limits); }
   void save(Checkpoint& checkpoint) const override { learner_.save(checkpoint); }
 
  private:

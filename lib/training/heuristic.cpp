@@ -30,6 +30,12 @@ class SupervisedTrainer : public Trainer {
 
 }  // namespace
 
+int boards_in_memory(nn::HeuristicKind kind, int cells) {
+  if (kind == nn::HeuristicKind::kMlp) return std::numeric_limits<int>::max();
+  const int by_rows = (1 << 16) / cells;
+  return kind == nn::HeuristicKind::kCoat ? std::min(by_rows, (1 << 23) / cells / cells) : by_rows;
+}
+
 nn::Model heuristic_model(const std::string& domain, nn::HeuristicKind kind, const BoardFeatures& board,
                           const HeuristicSizes& sizes) {
   nn::Model model{domain,

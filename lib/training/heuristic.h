@@ -39,6 +39,7 @@ struct HeuristicSettings {
   int updates_per_epoch = 500;
   int batch = 32;               // instances
   int states = 128;             // from each of them
+  int most_cells = 1;           // on any of their boards
   double learning_rate = 2e-3;  // falls linearly to zero
   double weight_decay = 0.1;
   double max_gradient_norm = 1;
@@ -94,7 +95,12 @@ struct Workload {
   const Problems& validation;
   search::Limits limits;                         // of each search
   std::function<void(const std::string&)> tell;  // a line for the user
+  double validation_seconds = kForever;          // for all of one validation's searches
 };
+
+// How many boards of this size a thread can train on at once, in a few hundred megabytes. For cnn and coat
+// each state is a board.
+int boards_in_memory(nn::HeuristicKind kind, int cells);
 
 // An untrained network's description, for boards with these planes and kinds of piece.
 nn::Model heuristic_model(const std::string& domain, nn::HeuristicKind kind, const BoardFeatures& board,

@@ -17,8 +17,9 @@ constexpr double kWarmUpUpdates = 100;
 // The instances in one thread's part of a mini-batch: enough to pay for a pass over the weights. It does not
 // depend on the number of threads, so neither do the results.
 size_t part_size(nn::HeuristicKind kind, const HeuristicSettings& settings) {
-  if (kind == nn::HeuristicKind::kIncremental) return 16;
-  return std::max(1, (kind == nn::HeuristicKind::kMlp ? 512 : 64) / settings.states);
+  const int boards = boards_in_memory(kind, settings.most_cells);
+  if (kind == nn::HeuristicKind::kIncremental) return std::clamp(boards, 1, 16);
+  return std::max(1, std::min(boards, kind == nn::HeuristicKind::kMlp ? 512 : 64) / settings.states);
 }
 
 double mean(std::span<const double> values) {
@@ -123,7 +124,8 @@ double Learner::train(int epoch, const Schedule& schedule, std::span<const Examp
 double Learner::loss_on(std::span<const Example> examples) {
   constexpr int kLeastStates = 16;
   HeuristicSettings drawing = settings;
-  drawing.states = std::max(settings.states, kLeastStates);
+  drawing.states =
+      std::max(settings.states, std::min(kLeastStates, boards_in_memory(input.kind, settings.most_cells)));
   std::vector<double> losses(examples.size());
   threads.for_each(examples.size(), [&](size_t i) {
     throw_if_stopped();
@@ -159,13 +161,15 @@ void Learner::save(Checkpoint& checkpoint) const {
   torch_->adam.append_to(checkpoint.optimiser);
 }
 
-std::optional<double> search_score(Learner& learner, const Workload& work) {
+std::optional<double> search_score(Learner& learner, const Workload& work, search::Limits limits) {
   constexpr double kUnsolved = -200;
   if (work.validation.size() == 0) return std::nullopt;
   const GuideMaker guides = learner.guides();
   std::vector<double> scores(work.validation.size());
+  limits.seconds = std::min(
+      limits.seconds, work.validation_seconds * learner.threads.count() / static_cast<double>(scores.size()));
   learner.threads.for_each(scores.size(), [&](size_t i) {
-    const search::Result result = work.validation.solve(i, {.first = true, .limits = work.limits}, guides);
+    const search::Result result = work.validation.solve(i, {.first = true, .limits = limits}, guides);
     scores[i] = result.cost ? -10 * std::log1p(*result.cost) - std::log1p(result.expansions) : kUnsolved;
   });
   return mean(scores);

@@ -44,6 +44,6 @@ class Learner {
 
 // A validation score from first plans at weight 1. A plan 1% longer counts as much as 10% more expansions,
 // and no plan as far worse than any. Nothing without instances.
-std::optional<double> search_score(Learner& learner, const Workload& work);
+std::optional<double> search_score(Learner& learner, const Workload& work, search::Limits limits);
 
 }  // namespace coppice::training

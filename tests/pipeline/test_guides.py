@@ -64,6 +64,11 @@ def test_bootstrap_recovers_from_a_round_that_solves_nothing(sh):
     assert rounds[-1]["coverage"] > 0.05
 
 
+def test_the_end_of_training_is_no_failure_to_solve(sh):
+    sh("gen-instances maze --size 40 -n 5 | train-heuristic --net coat --time-limit 300ms -o m.pbz")
+    assert metrics(sh, "m.pbz")[-1]["for_coverage"] == 0
+
+
 @pytest.mark.parametrize("options", ["--net coat", "--method bootstrap --max-expansions 1", "--method davi"])
 def test_threads_change_no_weight(sh, options):
     for threads in [1, 2]:
@@ -78,6 +83,8 @@ def test_threads_change_no_weight(sh, options):
         ("--method supervised", "needs labelled trees"),
         ("--threshold 1", "only for --method davi"),
         ("--net cnn --tail 16", "only for --net incremental"),
+        ("--channels 64 --model guide.pbz", "whose shape is kept"),
+        ("--method davi --updates 10 --check-every 50", "at most --updates"),
         ("--net cnn --model guide.pbz", "the --model is incremental"),
     ],
 )
@@ -89,6 +96,7 @@ def test_a_model_refuses_what_it_cannot_read(sh):
     sh("train-heuristic --net mlp --epochs 0 trees.pbz -o mlp.pbz")
     sh.fails("gen-instances sokoban --size 14 -n 1 | solve-awa --model mlp.pbz -o out", 1, "--side")
     sh.fails(f"{MAZES} -n 1 | solve-awa --model guide.pbz -o out", 1, "wanted a model for maze")
+    sh.fails("gen-instances maze --size 101 -n 1 | train-heuristic --net coat -o out", 1, "up to 4096 open squares")
     sh.fails("solve-awa --model mlp.pbz --device cuda:99 levels.pbz -o out", 1, "COPPICE_TORCH=cuda")
 
 

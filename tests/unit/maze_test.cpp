@@ -43,7 +43,8 @@ BOOST_AUTO_TEST_CASE(search_and_the_bound_agree_with_brute_force) {
     }
     const int optimum = truth[std::ranges::find(squares, grid.start) - squares.begin()];
     const search::Result result = domain().solve(text, {i % 2 == 0 ? "" : "none"}, {.weight = 3}, {});
-    BOOST_TEST((result.status == (optimum == test::kNoWay ? search::Status::kUnsolvable : search::Status::kOptimal)));
+    BOOST_TEST((result.status ==
+                (optimum == test::kNoWay ? search::Status::kUnsolvable : search::Status::kOptimal)));
     if (optimum == test::kNoWay) continue;
     ++solvable;
     const planning::Replay replay = domain().replay(text, result.plan);
@@ -77,15 +78,21 @@ BOOST_AUTO_TEST_CASE(without_loops_the_squares_make_a_tree) {
     Rng rng(3);
     const Grid grid(generate(20, 13, loops, 0, rng));
     size_t moves = 0;
-    for (const Square square : grid.open_squares()) grid.for_each_move(square, [&](int /*move*/, Square /*to*/) { ++moves; });
+    for (const Square square : grid.open_squares())
+      grid.for_each_move(square, [&](int /*move*/, Square /*to*/) { ++moves; });
     BOOST_TEST((moves == 2 * (grid.open_squares().size() - 1)) == (loops == 0));
   }
 }
 
 BOOST_AUTO_TEST_CASE(spellings_of_one_maze) {
-  const auto read = [](std::string_view file) { return domain().canonical(domain().text_formats()[0].split(file).at(0).text); };
-  for (const char* file : {"S#G\n...\n#.#\n", "; name\r\n  S#G  \r\n  ... \r\n  #.#", "S#G\n   \n# #\n", "S#G\n. .\n#.\n"})
+  const auto read = [](std::string_view file) {
+    return domain().canonical(domain().text_formats()[0].split(file).at(0).text);
+  };
+  for (const char* file :
+       {"S#G\n...\n#.#\n", "; name\r\n  S#G  \r\n  ... \r\n  #.#", "S#G\n   \n# #\n", "S#G\n. .\n#.\n"})
     BOOST_TEST(read(file) == "S#G\n...\n#.#\n");
+  BOOST_TEST(read("S#G\n # \n   \n") == "S#G\n.#.\n...\n");
+  BOOST_TEST(read("; a\n   \n   \nS#G\n \n") == "...\n...\nS#G\n");
   BOOST_TEST(read(" S#\n ##\n  G") == ".S#\n.##\n..G\n");
   for (const char* file : {"S #\n#\n# G", "S.G.S", "S..", "SaG", "SaaaG", "S\tG", "S?G"})
     BOOST_CHECK_THROW(read(file), DataError);

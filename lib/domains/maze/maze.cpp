@@ -10,10 +10,6 @@
 namespace coppice::maze {
 namespace {
 
-std::unique_ptr<Guide> guide_for(const Space& space, const GuideMaker& make_guide) {
-  return make_guide ? make_guide(space.features()) : nullptr;
-}
-
 class Maze : public Domain {
  public:
   std::string name() const override { return "maze"; }
@@ -72,7 +68,7 @@ class Maze : public Domain {
     if (!options.bound.empty() && options.bound != "manhattan" && options.bound != "none")
       throw UsageError("--bound {}: a maze's bounds are manhattan and none", options.bound);
     Space space(Grid{instance}, options.bound != "none");
-    return search::BestFirst(space, settings, guide_for(space, make_guide).get(), clock).run();
+    return search::BestFirst(space, settings, search::guide_for(space, make_guide).get(), clock).run();
   }
 
   BoardFeatures features(std::string_view instance) const override {
@@ -83,7 +79,7 @@ class Maze : public Domain {
                              const GuideMaker& make_guide, Rng& rng) const override {
     const Stopwatch clock;
     Space space(Grid{instance}, true);
-    return search::label_tree(space, settings, guide_for(space, make_guide).get(), clock, rng);
+    return search::label_tree(space, settings, search::guide_for(space, make_guide).get(), clock, rng);
   }
 
   search::Scrambles scramble(std::string_view instance, const search::ScrambleSettings& settings,

@@ -4,6 +4,7 @@
 
 #include "core/errors.h"
 #include "core/text.h"
+#include "domains/maze/grid.h"
 
 namespace coppice::maze {
 namespace {
@@ -11,10 +12,10 @@ namespace {
 constexpr size_t kNone = std::string_view::npos;
 constexpr std::string_view kBlanks = " \t";
 
-// In a maze whose floor is spaces, a line of them as long as the row above is a row, unless that one is wall.
-bool is_row_of_floor(std::string_view line, std::string_view above, bool dotted) {
-  return !dotted && line.size() == above.size() && line.find_first_not_of(' ') == kNone &&
-         trim(above).find_first_not_of('#') != kNone;
+// A line of spaces is a row if it is as long as the row beside it, and that one is not all wall.
+bool is_row_of_floor(std::string_view line, std::string_view beside) {
+  return line.size() == beside.size() && line.find_first_not_of(' ') == kNone &&
+         beside.find_first_not_of('#') != kNone && !trim(beside).starts_with(';');
 }
 
 char mark_at(std::string_view row, size_t column) { return column < row.size() ? row[column] : '#'; }
@@ -38,20 +39,21 @@ std::vector<Entry> split_mazes(std::string_view file) {
   std::vector<Entry> entries;
   std::string_view name;
   bool within = false;
-  bool dotted = false;
   for (size_t i = 0; i < lines.size(); ++i) {
     const std::string_view line = trim(lines[i]);
+    const auto is_floor = [&] {
+      if (within) return is_row_of_floor(lines[i], lines[i - 1]);
+      size_t next = i;
+      while (next < lines.size() && next <= i + kMaxSide && lines[next] == lines[i]) ++next;
+      return next < lines.size() && !is_blank(lines[next]) && is_row_of_floor(lines[i], lines[next]);
+    };
     if (line.starts_with(';')) {
       within = false;
       if (const std::string_view title = trim(line.substr(1)); !title.empty()) name = title;
-    } else if (line.empty() && !(within && is_row_of_floor(lines[i], lines[i - 1], dotted))) {
+    } else if (line.empty() && (lines[i].empty() || !is_floor())) {
       within = false;
     } else {
-      if (!std::exchange(within, true)) {
-        entries.push_back({i + 1, std::string(std::exchange(name, {})), ""});
-        dotted = false;
-      }
-      dotted = dotted || line.find('.') != kNone;
+      if (!std::exchange(within, true)) entries.push_back({i + 1, std::string(std::exchange(name, {})), ""});
       (entries.back().text += lines[i]) += '\n';
     }
   }

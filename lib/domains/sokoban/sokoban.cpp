@@ -24,10 +24,6 @@ Bound bound_named(const std::string& name) {
   throw UsageError("--bound {}: Sokoban's bounds are groups, matching and none", name);
 }
 
-std::unique_ptr<Guide> guide_for(const Space& space, const GuideMaker& make_guide) {
-  return make_guide ? make_guide(board_features(space.board())) : nullptr;
-}
-
 class Sokoban : public Domain {
  public:
   std::string name() const override { return "sokoban"; }
@@ -87,14 +83,14 @@ class Sokoban : public Domain {
     const Stopwatch clock;
     const Successors successors = options.successors == "steps" ? Successors::kSteps : Successors::kPushes;
     Space space(Level::parse(instance), bound_named(options.bound), successors, settings.limits, clock);
-    return search::BestFirst(space, settings, guide_for(space, make_guide).get(), clock).run();
+    return search::BestFirst(space, settings, search::guide_for(space, make_guide).get(), clock).run();
   }
 
   search::LabelledTree label(std::string_view instance, const search::LabelSettings& settings,
                              const GuideMaker& make_guide, Rng& rng) const override {
     const Stopwatch clock;
     Space space(Level::parse(instance), Bound::kGroups, Successors::kPushes, settings.limits, clock);
-    return search::label_tree(space, settings, guide_for(space, make_guide).get(), clock, rng);
+    return search::label_tree(space, settings, search::guide_for(space, make_guide).get(), clock, rng);
   }
 
   search::Scrambles scramble(std::string_view instance, const search::ScrambleSettings& settings,

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "domains/sokoban/board.h"
+#include "domains/sokoban/features.h"
 #include "domains/sokoban/group_table.h"
 #include "domains/sokoban/layout_store.h"
 #include "domains/sokoban/matching.h"
@@ -59,7 +60,7 @@ class Space {
   }
   static constexpr bool kHasDeadEnds = true;
 
-  const Board& board() const { return board_; }
+  BoardFeatures features() const { return board_features(board_); }
 
  private:
   static constexpr uint16_t kNoPush = kMaxBoxes;
