@@ -17,7 +17,7 @@ from pathlib import Path
 TOOLS = Path(__file__).resolve().parent.parent / "build" / "bin"
 FILES = ["domain.pddl", "problem.pddl"]
 SEARCHES = {
-    "A* with iPDB": [*FILES, "--search", "astar(ipdb())"],
+    "A* with iPDB": [*FILES, "--search", "astar(ipdb(max_time=0.5))"],
     "LAMA, first plan": ["--alias", "lama-first", *FILES],
 }
 DOMAIN = """

@@ -76,10 +76,13 @@ $(SLIDES)/%.rounds.pbz: $(SLIDES)/mazes-seed1.pbz $(SLIDES)/limit
 	train-heuristic $(if $(filter lstar-alone,$*),$(ALONE),--loss $*) --max-expansions $$(<$(word 2,$^)) \
 	  --epochs 4 --checkpoint-every 1 --updates $(MAZE_UPDATES) $< $(WRITE)
 
+$(SLIDES)/mazes-optimal.pbz: $(SLIDES)/mazes-seed2.pbz
+	solve-awa $< $(WRITE)
+
 # Round 0 has no network. The weights show how much of the gain greed alone would give.
-$(SLIDES)/mazes.txt: $(SLIDES)/mazes-seed2.pbz $(SLIDES)/limit $(MAZE_LOSSES:%=$(SLIDES)/%.rounds.pbz)
+$(SLIDES)/mazes.txt: $(SLIDES)/mazes-seed2.pbz $(SLIDES)/limit $(SLIDES)/mazes-optimal.pbz $(MAZE_LOSSES:%=$(SLIDES)/%.rounds.pbz)
 	set -e; solve="solve-awa -q -j $(THREADS) --first --max-expansions $$(<$(word 2,$^)) $<"; { \
 	  for weight in 1 2 10; do $$solve --weight $$weight; done; \
 	  for loss in $(MAZE_LOSSES); do for round in 1 2 3 4; do \
 	    $$solve --model $(SLIDES)/$$loss.rounds.pbz --checkpoint $$round --label "$$loss, round $$round"; \
-	  done; done; } | evaluate --optimal <(solve-awa -q $<) -o $@
+	  done; done; } | evaluate --optimal $(word 3,$^) -o $@

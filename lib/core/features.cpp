@@ -5,7 +5,8 @@
 namespace coppice {
 
 BoardFeatures BoardFeatures::at(std::vector<Place> places) {
-  BoardFeatures board{.cells = static_cast<int>(places.size()), .places = std::move(places)};
+  BoardFeatures board{.places = std::move(places)};
+  board.cells = static_cast<int>(board.places.size());
   for (const int axis : {0, 1}) {
     const auto [least, most] =
         std::ranges::minmax(board.places, {}, [&](const Place& place) { return place[axis]; });

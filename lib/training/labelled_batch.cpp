@@ -8,7 +8,9 @@ namespace {
 // Search leaves a state with a lower bound as soon as that shows it to be no better than the plan, so the
 // bound is taught with a margin. A dead end's cost is infinite.
 float margin(search::Knowledge knowledge) {
-  return knowledge == search::Knowledge::kDeadEnd ? 20 : knowledge == search::Knowledge::kAtLeast ? 3 : 0;
+  return knowledge == search::Knowledge::kDeadEnd   ? 20.0F
+         : knowledge == search::Knowledge::kAtLeast ? 3.0F
+                                                    : 0.0F;
 }
 
 std::span<const Piece> pieces_of(const Example& example, size_t state) {
