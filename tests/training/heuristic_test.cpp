@@ -30,7 +30,8 @@ struct Fixture {
                    {2, 3, 1, 1, Knowledge::kAtLeast},
                    {2, 4, 0, 0, Knowledge::kOnPlan}},
                   {0, 1, 2, 3, 4}};
-  LabelledBatch batch{nn::BoardInput(heuristic_model("maze", nn::HeuristicKind::kIncremental, example.board, {}))};
+  LabelledBatch batch{
+      nn::BoardInput(heuristic_model("maze", nn::HeuristicKind::kIncremental, example.board, {}))};
   Rng rng{1};
 };
 
@@ -39,14 +40,16 @@ class OneMaze : public Problems {
   OneMaze(std::string text, size_t copies) : text_(std::move(text)), copies_(copies) {}
   size_t size() const override { return copies_; }
   BoardFeatures features(size_t /*index*/) const override { return maze::domain().features(text_); }
-  search::Result solve(size_t /*index*/, const search::Settings& settings, const GuideMaker& guides) const override {
+  search::Result solve(size_t /*index*/, const search::Settings& settings,
+                       const GuideMaker& guides) const override {
     return maze::domain().solve(text_, {}, settings, guides);
   }
-  search::LabelledTree label(size_t /*index*/, const search::LabelSettings& settings, const GuideMaker& guides,
-                             Rng& rng) const override {
+  search::LabelledTree label(size_t /*index*/, const search::LabelSettings& settings,
+                             const GuideMaker& guides, Rng& rng) const override {
     return maze::domain().label(text_, settings, guides, rng);
   }
-  search::Scrambles scramble(size_t /*index*/, const search::ScrambleSettings& settings, Rng& rng) const override {
+  search::Scrambles scramble(size_t /*index*/, const search::ScrambleSettings& settings,
+                             Rng& rng) const override {
     return maze::domain().scramble(text_, settings, rng);
   }
 
@@ -59,7 +62,8 @@ BOOST_FIXTURE_TEST_SUITE(heuristic_test, Fixture)
 
 BOOST_AUTO_TEST_CASE(l2_by_hand) {
   // Over and under an exact label, then over and under a lower bound. Each target is 5 above its base.
-  for (const bool exact : {true, true, false, false}) batch.add_target(std::vector<Piece>{0}, 2, 7, exact, 0.25F);
+  for (const bool exact : {true, true, false, false})
+    batch.add_target(std::vector<Piece>{0}, 2, 7, exact, 0.25F);
   BOOST_TEST(l2_loss(ops, column({7, 2, 9, 1}), batch, 10).item<float>() == (10.0F * 4 + 9 + 0 + 16) / 4);
 }
 
@@ -67,8 +71,9 @@ BOOST_AUTO_TEST_CASE(lstar_by_hand) {
   batch.add_ranking(example, draw_ranking(example, rng), false, rng);
   // On the plan f is 3, 6 and 4, since the goal's correction does not count. Off it f is 7 and 5.
   const at::Tensor corrections = column({2, 3, 99, 5, 1}).requires_grad_();
-  const double first =
-      (softplus(3 - 7) + softplus(3 - 5) + softplus(6 - 7) + softplus(6 - 5) + softplus(4 - 7) + softplus(4 - 5)) / (3 * 2);
+  const double first = (softplus(3 - 7) + softplus(3 - 5) + softplus(6 - 7) + softplus(6 - 5) +
+                        softplus(4 - 7) + softplus(4 - 5)) /
+                       (3 * 2);
   const double second = (softplus(6 - 3) + softplus(4 - 3) + softplus(4 - 6)) / (3 * 2);
   const at::Tensor loss = lstar_loss(ops, corrections, batch, 1);
   BOOST_TEST(loss.item<double>() == first + second, boost::test_tools::tolerance(1e-6));
@@ -99,16 +104,18 @@ BOOST_AUTO_TEST_CASE(lstar_on_a_large_tree_has_few_pairs_and_the_same_mean) {
   example.pieces.assign(example.states.size(), 0);
   batch.add_ranking(example, draw_ranking(example, rng), false, rng);
   BOOST_TEST(batch.lower.size() <= 2 * LabelledBatch::kPairsPerState * example.states.size());
-  // With h = 1, f is g + 1. The steps that softplus smooths are then up in half of the first term's pairs, and
-  // in all of the second's, which has half the weight.
+  // With h = 1, f is g + 1. The steps that softplus smooths are then up in half of the first term's pairs,
+  // and in all of the second's, which has half the weight.
   const at::Tensor f = column(batch.anchors).view({-1, 2}).select(1, 0);
-  const at::Tensor up = f.index_select(0, ops.index(batch.lower)) > f.index_select(0, ops.index(batch.higher));
+  const at::Tensor up =
+      f.index_select(0, ops.index(batch.lower)) > f.index_select(0, ops.index(batch.higher));
   BOOST_TEST(std::abs((up * column(batch.pair_weights).view({-1})).sum().item<double>() - 1) < 0.02);
 }
 
 BOOST_AUTO_TEST_CASE(a_detour_is_ranked_against_its_own_alternatives) {
   example.states[1] = {0, 1, 1, 6, Knowledge::kExact};
-  example.states.insert(example.states.end(), {{1, 7, 0, 0, Knowledge::kExact}, {1, 2, 1, 5, Knowledge::kDeadEnd}});
+  example.states.insert(example.states.end(),
+                        {{1, 7, 0, 0, Knowledge::kExact}, {1, 2, 1, 5, Knowledge::kDeadEnd}});
   using Lists = std::set<std::vector<int32_t>>;
   Lists on;
   Lists off;
@@ -129,7 +136,8 @@ BOOST_AUTO_TEST_CASE(pulls_from_the_goal_leave_a_plan) {
   for (size_t i = 0; i < scrambles.states.size(); i += 1 + scrambles.states[i].successors) {
     for (const int square : squares) level.squares[square] &= ~sokoban::Level::kBox;
     level.player = squares[scrambles.pieces[3 * i] / 2];
-    for (const size_t box : {1, 2}) level.squares[squares[scrambles.pieces[3 * i + box] / 2]] |= sokoban::Level::kBox;
+    for (const size_t box : {1, 2})
+      level.squares[squares[scrambles.pieces[3 * i + box] / 2]] |= sokoban::Level::kBox;
     const std::optional<int> cost = test::fewest_moves(level);
     BOOST_TEST((cost || scrambles.states[i].strayed));
     BOOST_TEST((cost == 0) == scrambles.states[i].is_goal);
@@ -144,15 +152,19 @@ BOOST_AUTO_TEST_CASE(davi_converges_to_the_exact_distances) {
   const OneMaze one(text, 1);
   const OneMaze none(text, 0);
   const BoardFeatures board = one.features(0);
-  Checkpoint checkpoint{heuristic_model("maze", nn::HeuristicKind::kIncremental, board, {32, 2, 32, 0, 32, 0, false})};
+  Checkpoint checkpoint{
+      heuristic_model("maze", nn::HeuristicKind::kIncremental, board, {32, 2, 32, 0, 32, 0, false})};
   std::vector<std::string> told;
   const Workload work{one, none, {}, [&](const std::string& line) { told.push_back(line); }};
   // The threshold is never reached, so only the epochs renew the target.
-  const auto trainer = make_davi_trainer(checkpoint, {.updates_per_epoch = 40, .batch = 4, .states = 32, .learning_rate = 4e-3, .weight_decay = 0},
-                                         {.most_moves = 60, .threshold = 0}, work, {"cpu"});
+  const auto trainer = make_davi_trainer(
+      checkpoint,
+      {.updates_per_epoch = 40, .batch = 4, .states = 32, .learning_rate = 4e-3, .weight_decay = 0},
+      {.most_moves = 60, .threshold = 0}, work, {"cpu"});
   constexpr int kEpochs = 60;
   Schedule schedule(kEpochs, kForever, 0, 0);
-  for (int epoch = 1; !schedule.finished(); ++epoch, schedule.count_epoch()) trainer->run_epoch(epoch, schedule);
+  for (int epoch = 1; !schedule.finished(); ++epoch, schedule.count_epoch())
+    trainer->run_epoch(epoch, schedule);
   trainer->save(checkpoint);
   BOOST_TEST(told.size() == 1U);
 
@@ -167,7 +179,8 @@ BOOST_AUTO_TEST_CASE(davi_converges_to_the_exact_distances) {
   std::vector<float> estimates(board.cells);
   guide->estimate(estimates);
   BOOST_TEST(static_cast<float>(truth[0]) > bases[0] + 5);
-  for (Piece cell = 0; cell < board.cells; ++cell) BOOST_TEST(std::abs(estimates[cell] - static_cast<float>(truth[cell])) < 0.25F);
+  for (Piece cell = 0; cell < board.cells; ++cell)
+    BOOST_TEST(std::abs(estimates[cell] - static_cast<float>(truth[cell])) < 0.25F);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -106,9 +106,11 @@ BOOST_AUTO_TEST_CASE(bounds_hold_while_nodes_wait_for_a_batch) {
   for (const int batch : {3, 1000}) {
     check_proofs({.batch = batch}, {}, guide);
     for (const Case& level : cases()) {
-      BOOST_TEST(solve(level.text, {.first = true, .batch = batch}, {}, guide).cost.has_value() == level.optimum.has_value());
+      BOOST_TEST(solve(level.text, {.first = true, .batch = batch}, {}, guide).cost.has_value() ==
+                 level.optimum.has_value());
       for (const uint64_t expansions : {1, 2, 5})
-        check_claims(level, solve(level.text, {.batch = batch, .limits = {.expansions = expansions}}, {}, guide));
+        check_claims(level,
+                     solve(level.text, {.batch = batch, .limits = {.expansions = expansions}}, {}, guide));
     }
   }
 }
@@ -189,7 +191,8 @@ BOOST_AUTO_TEST_CASE(labels_agree_with_brute_force) {
   std::array<int, 4> seen{};
   for (const Case& level : std::span(cases()).first(30)) {
     Rng rng(4);
-    const search::LabelledTree tree = sokoban::domain().label(level.text, {.detours = 4, .extra_nodes = 32}, {}, rng);
+    const search::LabelledTree tree =
+        sokoban::domain().label(level.text, {.detours = 4, .extra_nodes = 32}, {}, rng);
     BOOST_TEST(tree.nodes.empty() == !level.optimum);
     sokoban::Level state = sokoban::Level::parse(level.text);
     const std::vector<int> squares = state.interior();
