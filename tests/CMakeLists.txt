@@ -9,6 +9,7 @@ function(test_folder folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE test_main ${ARGN})
+  target_link_options(${folder}_tests PRIVATE LINKER:--as-needed)
   foreach(source ${sources})
     get_filename_component(suite ${source} NAME_WE)
     add_test(NAME ${folder}/${suite} COMMAND ${folder}_tests --run_test=${suite})
@@ -16,8 +17,13 @@ function(test_folder folder)
 endfunction()
 
 test_folder(unit coppice_report)
-test_folder(training coppice_training coppice_domains torch)
+test_folder(training coppice_training coppice_domains Coppice::torch)
 add_dependencies(training_tests coppice_torch)
+set_target_properties(training_tests PROPERTIES BUILD_RPATH ${PROJECT_BINARY_DIR}/lib/coppice)
+
+# The example is built against an installed prefix by a test. This gives the linter its flags.
+add_library(example OBJECT EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/pancake/pancake.cpp)
+target_link_libraries(example PRIVATE coppice_domains)
 
 # The distribution's Python, which sees the distribution's packages.
 set(COPPICE_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pytest, protobuf and zstandard")

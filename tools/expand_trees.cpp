@@ -46,6 +46,6 @@ int main(int argc, char** argv) {
   tool.add_seed();
   tool.add_threads();
   tool.add_mapping();
-  cli::add_cpu_device(tool);
+  cli::add_device(tool, options.device, "Where a network's wide layers run; the rest is always on the CPU");
   return tool.write_stream(argc, argv, [&](stream::Job& job) { stages::expand_trees(job, options); });
 }

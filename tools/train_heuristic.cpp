@@ -21,6 +21,9 @@ int main(int argc, char** argv) {
   tool.add_inputs("Labelled trees or instances");
   cli::add_training(tool, options.train, "Records like the input's",
                     "300, or 32 where cnn or coat must search them");
+  tool.run_option(
+      "--precision", cli::choice(options.train.precision, {"auto", "float32", "mixed"}),
+      "mixed runs hidden layers in bfloat16, as auto does for a large network on a GPU that has it");
   tool.section("Network (defaults are for incremental, cnn, coat and mlp)");
   tool.option("--net", cli::choice(options.net, {nn::kHeuristicNames.begin(), nn::kHeuristicNames.end()}),
               "The network (default: the model's own, else incremental)");

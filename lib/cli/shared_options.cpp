@@ -39,11 +39,6 @@ void add_device(Tool& tool, std::string& device, const std::string& help) {
   tool.run_option("--device", {"auto|cpu|cuda[:N]", parse, [&] { return device; }}, help);
 }
 
-void add_cpu_device(Tool& tool) {
-  static std::string device = "auto";
-  tool.run_option("--device", choice(device, {"auto", "cpu"}), "These small networks always run on the CPU");
-}
-
 void add_trees(Tool& tool, stages::TreeOptions& options, const std::string& usual_budget) {
   using planning::Planner;
   tool.option(

@@ -16,8 +16,7 @@ void add_label(Tool& tool, std::string& label);
 void add_search_limits(Tool& tool, stages::LimitOptions& options,
                        const std::string& usual_expansions = "no limit");
 void add_device(Tool& tool, std::string& device, const std::string& help);
-// For the tools whose networks run on the vector back end.
-void add_cpu_device(Tool& tool);
+
 void add_trees(Tool& tool, stages::TreeOptions& options, const std::string& usual_budget);
 void add_choose(Tool& tool, std::string& choose);
 // Each domain's value of a default, for a help text.

@@ -1,14 +1,19 @@
 #include "cli/tool.h"
 
-#include <google/protobuf/stubs/logging.h>
-#include <malloc.h>
-
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include "cli/manual.h"
+#include "cli/process.h"
 #include "core/errors.h"
 #include "core/machine.h"
 #include "core/text.h"
+
+#if __has_include(<google/protobuf/stubs/logging.h>)
+#include <google/protobuf/stubs/logging.h>
+#else
+#include <absl/log/globals.h>
+#endif
 
 namespace coppice::cli {
 namespace {
@@ -17,12 +22,17 @@ enum ExitCode { kDone = 0, kBadData = 1, kBadUsage = 2, kInterrupted = 75 };
 
 constexpr const char* kRunSection = "Running";
 
-// Searches free and take back the same memory for every instance. Returning it to the kernel each time
-// would cost more than a small search does.
-void keep_freed_memory() {
-  mallopt(M_TRIM_THRESHOLD, 128 << 20);
-  mallopt(M_MMAP_THRESHOLD, 16 << 20);
-  mallopt(M_TOP_PAD, 4 << 20);
+// After a signal: the seconds to wait for the work to stop, and for the process to.
+constexpr double kPatienceWithWork = 1;
+constexpr double kPatience = 1.5;
+
+// A bad record is reported once, with its place. Version 22 moved the log to Abseil.
+void silence_protobuf() {
+#if __has_include(<google/protobuf/stubs/logging.h>)
+  google::protobuf::SetLogHandler(nullptr);
+#else
+  absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
+#endif
 }
 
 }  // namespace
@@ -109,6 +119,10 @@ int Tool::write_stream(int argc, char** argv, const std::function<void(stream::J
       ->group(kRunSection);
   return run(argc, argv, [&] {
     stream::Job job(job_);
+    const Watchdog watchdog(kPatienceWithWork, [&] {
+      job.abandon();
+      give_up();
+    });
     job.complete([&] { work(job); });
   });
 }
@@ -139,16 +153,34 @@ void Tool::finish_options(int argc, char** argv) {
   set_run_time_limit(time_limit_);
 }
 
+void Tool::say(std::string_view message, std::string_view advice) const {
+  std::cerr << fmt::format("{}: {}{}\n", app_->get_name(), one_line(message), advice);
+}
+
+void Tool::say_stopped(std::string_view reason) const {
+  const bool resumable = !job_.output.empty() && app_->get_option_no_throw("--resume") != nullptr;
+  say(reason, resumable ? "; run it again with --resume to go on" : "");
+}
+
+void Tool::give_up() const {
+  say_stopped("stopped by a signal");
+  std::_Exit(kInterrupted);
+}
+
 int Tool::run(int argc, char** argv, const std::function<void()>& work) {
   const auto report = [&](std::string_view message, std::string_view advice, ExitCode code) {
-    std::cerr << fmt::format("{}: {}{}\n", app_->get_name(), one_line(message), advice);
+    say(message, advice);
     return code;
   };
   try {
-    catch_signals();
     keep_freed_memory();
-    google::protobuf::SetLogHandler(nullptr);  // a bad record is reported once, with its place
+    silence_protobuf();
+    if (const auto text = describe_tool(*app_, {argv + 1, argv + argc})) {
+      std::cout << *text;
+      return kDone;
+    }
     app_->parse(argc, argv);
+    const Watchdog watchdog(kPatience, [&] { give_up(); });
     finish_options(argc, argv);
     work();
     return kDone;
@@ -161,8 +193,8 @@ int Tool::run(int argc, char** argv, const std::function<void()>& work) {
   } catch (const UsageError& error) {
     return report(error.what(), "", kBadUsage);
   } catch (const Interrupted& error) {
-    const bool resumable = !job_.output.empty() && app_->get_option_no_throw("--resume") != nullptr;
-    return report(error.what(), resumable ? "; run it again with --resume to go on" : "", kInterrupted);
+    say_stopped(error.what());
+    return kInterrupted;
   } catch (const std::bad_alloc&) {
     return report("out of memory", "", kBadData);
   } catch (const std::exception& error) {

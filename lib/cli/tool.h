@@ -52,6 +52,9 @@ class Tool {
  private:
   int run(int argc, char** argv, const std::function<void()>& work);
   void finish_options(int argc, char** argv);
+  void say(std::string_view message, std::string_view advice) const;
+  void say_stopped(std::string_view reason) const;
+  [[noreturn]] void give_up() const;
 
   std::unique_ptr<CLI::App> app_;
   std::string section_ = "Options";

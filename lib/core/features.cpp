@@ -24,4 +24,17 @@ BoardFeatures BoardFeatures::at(std::vector<Place> places) {
   return board;
 }
 
+BoardFeatures BoardFeatures::plain(int width, int height, int piece_kinds) {
+  std::vector<Place> places(static_cast<size_t>(width) * height);
+  for (int cell = 0; cell < width * height; ++cell) places[cell] = {cell % width, cell / width};
+  BoardFeatures board = at(std::move(places));
+  board.channels = 3;
+  board.one_hot_channels = 1;
+  board.piece_kinds = piece_kinds;
+  board.can_turn = false;
+  for (const auto& [x, y] : board.places)
+    board.planes.insert(board.planes.end(), {1, static_cast<float>(x) / 8, static_cast<float>(y) / 8});
+  return board;
+}
+
 }  // namespace coppice

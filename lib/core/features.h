@@ -17,10 +17,12 @@ struct BoardFeatures {
 
   // Cells at these x and y, with no planes yet.
   static BoardFeatures at(std::vector<Place> places);
+  // A full rectangle, row by row, that is never turned. Its planes only say where each cell is.
+  static BoardFeatures plain(int width, int height, int piece_kinds);
 
   int cells = 0;
   int channels = 0;
-  int one_hot_channels = 0;  // the first few, which only say what is on a cell
+  int one_hot_channels = 0;  // the first few, which are 0 or 1 and only say what is on a cell
   int piece_kinds = 0;
   // [cells, channels]. No channel depends on how the board is turned or mirrored.
   std::vector<float> planes;
@@ -28,7 +30,8 @@ struct BoardFeatures {
   std::vector<int32_t> neighbours;
   // Counted from the corner of the cells' bounding box, so walls around a board change nothing.
   std::vector<Place> places;
-  Place extent{};  // of that box
+  Place extent{};        // of that box
+  bool can_turn = true;  // whether training may turn and mirror the board
 };
 
 // A piece on a cell: cell * piece_kinds + kind.
@@ -43,6 +46,13 @@ struct PieceBatch {
   };
   std::vector<Piece> parent;
   std::vector<Child> children;
+  // Where a move may shift more pieces than that: [children, pieces], in place of the parent and the moves.
+  std::vector<Piece> wholes{};
+
+  std::span<const Piece> whole(size_t child) const {
+    const size_t count = wholes.size() / children.size();
+    return std::span(wholes).subspan(child * count, count);
+  }
 };
 
 // Estimates costs to go within one instance. It only ever orders a search.

@@ -6,37 +6,76 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <array>
+#include <cmath>
 #include <fstream>
+#include <sstream>
+#include <vector>
 
+#include "core/stop.h"
 #include "core/text.h"
 
 namespace coppice {
+namespace {
 
-int usable_processors() {
-  cpu_set_t allowed{};
-  sched_getaffinity(0, sizeof allowed, &allowed);
-  return std::max(1, CPU_COUNT(&allowed));
+namespace fs = std::filesystem;
+
+// The folders of the process's groups for a controller, and of all the groups above them, in either version.
+std::vector<fs::path> control_groups(const fs::path& root, const std::string& controller) {
+  std::vector<fs::path> folders;
+  std::ifstream groups(root / "proc/self/cgroup");
+  for (std::string number, names, path;
+       std::getline(groups, number, ':') && std::getline(groups, names, ':') && std::getline(groups, path);) {
+    if (!names.empty() && ("," + names + ",").find("," + controller + ",") == std::string::npos) continue;
+    folders.push_back(root / "sys/fs/cgroup" / names);
+    for (const fs::path& part : fs::path(path).relative_path()) folders.push_back(folders.back() / part);
+  }
+  return folders;
 }
 
-uint64_t usable_memory_bytes() {
+// Every kind of "no limit" is a word, a negative number, zero or nothing.
+double limit_in(std::istream&& text) {
+  double value = 0;
+  return text >> value && value > 0 ? value : kForever;
+}
+
+double limit_in(const char* variable) {
+  const char* value = std::getenv(variable);
+  return limit_in(std::istringstream(value == nullptr ? "" : value));
+}
+
+}  // namespace
+
+int usable_processors(const fs::path& root) {
+  std::array<cpu_set_t, 16> allowed{};  // one set holds only 1,024
+  sched_getaffinity(0, sizeof allowed, allowed.data());
+  // Not every cluster binds a job to its processors.
+  double most = std::min({static_cast<double>(CPU_COUNT_S(sizeof allowed, allowed.data())),
+                          limit_in("SLURM_CPUS_PER_TASK"), limit_in("SLURM_CPUS_ON_NODE")});
+  for (const fs::path& group : control_groups(root, "cpu")) {
+    double quota = 0;
+    double period = 0;
+    std::ifstream(group / "cpu.max") >> quota >> period;
+    std::ifstream(group / "cpu.cfs_quota_us") >> quota;
+    std::ifstream(group / "cpu.cfs_period_us") >> period;
+    if (quota > 0 && period > 0) most = std::min(most, std::ceil(quota / period));
+  }
+  return std::max(1, static_cast<int>(most));
+}
+
+uint64_t usable_memory_bytes(const fs::path& root) {
+  constexpr double kMebibyte = 0x1p20;
   rlimit address_space{};
   getrlimit(RLIMIT_AS, &address_space);
-  // Thread stacks and allocator arenas take address space too.
-  uint64_t bytes =
-      std::min<uint64_t>(address_space.rlim_cur / 2, sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const bool unified = line.starts_with("0::");
-    if (!unified && line.find(":memory:") == std::string::npos) continue;
-    for (std::filesystem::path group = line.substr(line.find('/'));; group = group.parent_path()) {
-      std::ifstream file(unified ? "/sys/fs/cgroup" + group.string() + "/memory.max"
-                                 : "/sys/fs/cgroup/memory" + group.string() + "/memory.limit_in_bytes");
-      if (uint64_t limit = 0; file >> limit) bytes = std::min(bytes, limit);
-      if (!group.has_relative_path()) break;
-    }
+  double most = std::min({static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)),
+                          static_cast<double>(address_space.rlim_cur) / 2,  // stacks and arenas take it too
+                          limit_in("SLURM_MEM_PER_NODE") * kMebibyte,
+                          limit_in("SLURM_MEM_PER_CPU") * limit_in("SLURM_CPUS_ON_NODE") * kMebibyte});
+  for (const fs::path& group : control_groups(root, "memory")) {
+    for (const char* file : {"memory.max", "memory.high", "memory.limit_in_bytes"})
+      most = std::min(most, limit_in(std::ifstream(group / file)));
   }
-  return bytes;
+  return static_cast<uint64_t>(most);
 }
 
 std::string host_name() {

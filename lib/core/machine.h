@@ -2,12 +2,16 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 
 namespace coppice {
 
-int usable_processors();         // follows the process's affinity
-uint64_t usable_memory_bytes();  // follows the limits of the process and of its control groups
+// The least that the process's affinity and limits, its control groups and its Slurm job allow.
+// `root` is the folder that holds proc/ and sys/.
+int usable_processors(const std::filesystem::path& root = "/");
+uint64_t usable_memory_bytes(const std::filesystem::path& root = "/");
+
 std::string host_name();
 std::string processor_name();
 

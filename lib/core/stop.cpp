@@ -11,16 +11,22 @@ namespace {
 const Stopwatch run_clock;
 std::atomic<double> run_time_limit = kForever;
 std::atomic<const char*> stop_reason = nullptr;
+std::atomic<bool> signalled = false;
 
 }  // namespace
 
 void catch_signals() {
   for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) {
-    std::signal(signal, [](int /*signal*/) { stop_reason = "stopped by a signal"; });
+    std::signal(signal, [](int /*signal*/) {
+      stop_reason = "stopped by a signal";
+      signalled = true;
+    });
   }
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 }
+
+bool was_signalled() { return signalled; }
 
 void set_run_time_limit(double seconds) { run_time_limit = seconds; }
 

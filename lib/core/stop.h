@@ -21,6 +21,8 @@ class Stopwatch {
 // Makes SIGINT, SIGTERM and SIGUSR1 stop the run, and broken pipes and file limits plain errors.
 void catch_signals();
 
+bool was_signalled();
+
 // Stops the run this long after the program started.
 void set_run_time_limit(double seconds);
 

@@ -38,6 +38,13 @@ struct SpaceOptions {
   std::string successors;
 };
 
+// What brute force found of an instance.
+struct Exploration {
+  size_t states = 0;
+  bool is_whole = false;  // those are all that can be reached
+  std::optional<double> optimum{};
+};
+
 class Domain {
  public:
   virtual ~Domain() = default;
@@ -70,6 +77,7 @@ class Domain {
                                               const planning::PlaySettings& settings) const = 0;
 
   // Search for a goal. Without a guide maker, the bound orders the search.
+  virtual bool has_goal() const { return true; }
   virtual search::Result solve(std::string_view instance, const SpaceOptions& options,
                                const search::Settings& settings, const GuideMaker& make_guide) const;
 
@@ -79,11 +87,23 @@ class Domain {
                                      const GuideMaker& make_guide, Rng& rng) const;
   virtual search::Scrambles scramble(std::string_view instance, const search::ScrambleSettings& settings,
                                      Rng& rng) const;
+
+  // For the conformance test: checks the rules on up to so many states, and throws DataError at a fault.
+  virtual Exploration explore(std::string_view /*instance*/, size_t /*most_states*/) const { return {}; }
 };
 
 const std::vector<const Domain*>& all_domains();
 
 // Throws DataError for a name that this build does not have.
 const Domain& find_domain(std::string_view name);
+
+void register_domain(const Domain& domain);
+
+// A global of this type adds a domain to every tool that it is linked into.
+template <class D>
+struct Registration {
+  Registration() { register_domain(domain); }
+  D domain{};
+};
 
 }  // namespace coppice

@@ -8,17 +8,29 @@
 
 namespace coppice {
 
-const std::vector<const Domain*>& all_domains() {
-  static const std::vector<const Domain*> domains{&sokoban::domain(), &cartpole::domain(), &tsp::domain(),
-                                                  &maze::domain()};
-  return domains;
+namespace {
+
+std::vector<const Domain*>& domains() {
+  static std::vector<const Domain*> all{&sokoban::domain(), &cartpole::domain(), &tsp::domain(),
+                                        &maze::domain()};
+  return all;
+}
+
+}  // namespace
+
+const std::vector<const Domain*>& all_domains() { return domains(); }
+
+// It replaces any of the same name, which a later release might gain.
+void register_domain(const Domain& domain) {
+  std::erase_if(domains(), [&](const Domain* known) { return known->name() == domain.name(); });
+  domains().push_back(&domain);
 }
 
 const Domain& find_domain(std::string_view name) {
   for (const Domain* domain : all_domains()) {
     if (domain->name() == name) return *domain;
   }
-  throw DataError("this build has no domain named '{}'", name);
+  throw DataError("this build has no domain named '{}'; use the tools that were built with it", name);
 }
 
 }  // namespace coppice

@@ -24,6 +24,15 @@ void write_position_code(Place place, float* code) {
   }
 }
 
+// An index of -1 stays as it is.
+template <class Index>
+void append_shifted(std::vector<Index>& to, std::span<const Index> from, int64_t shift) {
+  to.resize(to.size() + from.size());
+  std::ranges::transform(from, to.end() - std::ssize(from), [by = static_cast<Index>(shift)](Index index) {
+    return index < 0 ? -1 : index + by;
+  });
+}
+
 }  // namespace
 
 HeuristicKind heuristic_kind(std::string_view name) {
@@ -65,19 +74,21 @@ int BoardInput::columns() const {
 }
 
 void BoardBatch::set_board(const BoardFeatures& board, int symmetry) {
-  input_.check_fits(board);
-  const bool flat = input_.kind == HeuristicKind::kMlp;
-  const int width = flat ? input_.planes + input_.piece_kinds : input_.columns();
+  input.check_fits(board);
+  if (!board.can_turn) symmetry = 0;
+  is_one_hot = is_one_hot && input.planes == board.one_hot_channels;
+  const bool flat = input.kind == HeuristicKind::kMlp;
+  const int width = flat ? input.planes + input.piece_kinds : input.columns();
   board_planes_.assign(flat ? columns() : columns() * board.cells, 0);
   piece_planes_.resize(board.cells);
   for (int cell = 0; cell < board.cells; ++cell) {
     const Place place = turned(board.places[cell], board.extent, symmetry);
-    const int first = width * (flat ? place[1] * input_.side + place[0] : cell);
-    std::copy_n(&board.planes[static_cast<size_t>(cell) * board.channels], input_.planes,
+    const int first = width * (flat ? place[1] * input.side + place[0] : cell);
+    std::copy_n(&board.planes[static_cast<size_t>(cell) * board.channels], input.planes,
                 &board_planes_[first]);
-    piece_planes_[cell] = first + input_.planes;
-    if (input_.kind == HeuristicKind::kCoat)
-      write_position_code(place, &board_planes_[piece_planes_[cell] + input_.piece_kinds]);
+    piece_planes_[cell] = first + input.planes;
+    if (input.kind == HeuristicKind::kCoat)
+      write_position_code(place, &board_planes_[piece_planes_[cell] + input.piece_kinds]);
   }
   // Planes do not depend on orientation, so a symmetry only permutes each cell's neighbours.
   board_neighbours_.resize(flat ? 0 : board.neighbours.size());
@@ -86,48 +97,79 @@ void BoardBatch::set_board(const BoardFeatures& board, int symmetry) {
     for (size_t first = 0; first < board_neighbours_.size(); first += BoardFeatures::kStencil)
       board_neighbours_[first + (3 * y + x)] = board.neighbours[first + i];
   }
-  copied_ = false;
-}
-
-void BoardBatch::copy_board() {
-  const int32_t first = starts.back();
-  planes.insert(planes.end(), board_planes_.begin(), board_planes_.end());
-  neighbours.resize(neighbours.size() + board_neighbours_.size());
-  std::ranges::transform(board_neighbours_, neighbours.end() - std::ssize(board_neighbours_),
-                         [&](int32_t cell) { return cell < 0 ? -1 : first + cell; });
-  starts.push_back(static_cast<int32_t>(rows()));
-  copied_ = true;
+  source_.reset();
 }
 
 void BoardBatch::add_state(std::span<const Piece> state, float base) {
-  const bool shares_board = input_.kind == HeuristicKind::kIncremental;
-  if (!shares_board || !copied_) copy_board();
+  const bool is_new = !source_;
+  if (is_new) {
+    source_ = board_rows();
+    planes.insert(planes.end(), board_planes_.begin(), board_planes_.end());
+    append_shifted<int32_t>(neighbours, board_neighbours_, *source_);
+  }
+  if (is_new || has_copies()) {
+    sources.push_back(*source_);
+    starts.push_back(starts.back() + static_cast<int32_t>(board_planes_.size() / columns()));
+  }
   for (const float value : state_context(base, state.size())) context.push_back(value);
   const int32_t first = starts.end()[-2];
-  const int kinds = input_.piece_kinds;
+  const int kinds = input.piece_kinds;
   const auto end_bag = [&] { pieces.starts.push_back(static_cast<int32_t>(pieces.rows.size())); };
-  if (shares_board) {
+  if (!has_copies()) {
     for (const Piece piece : state) pieces.rows.push_back(first * kinds + piece);
     return end_bag();
   }
-  for (int kind = 0; kind < kinds; ++kind) {
+  const auto first_value = static_cast<int64_t>(first * columns());
+  for (const Piece piece : state) marks.push_back(first_value + piece_planes_[piece / kinds] + piece % kinds);
+  for (int kind = 0; kind < kinds && input.kind != HeuristicKind::kMlp; ++kind) {
     for (const Piece piece : state) {
-      if (piece % kinds != kind) continue;
-      planes[first * columns() + piece_planes_[piece / kinds] + kind] = 1;
-      pieces.rows.push_back(first + piece / kinds);
+      if (piece % kinds == kind) pieces.rows.push_back(first + piece / kinds);
     }
     end_bag();
   }
+}
+
+void BoardBatch::append(const BoardBatch& other) {
+  const int64_t first = starts.back();
+  is_one_hot = is_one_hot && other.is_one_hot;
+  append_shifted<int32_t>(neighbours, other.neighbours, board_rows());
+  append_shifted<int32_t>(sources, other.sources, board_rows());
+  planes.insert(planes.end(), other.planes.begin(), other.planes.end());
+  append_shifted<int32_t>(starts, std::span(other.starts).subspan(1), first);
+  append_shifted<int64_t>(marks, other.marks, first * input.columns());
+  append_shifted<int32_t>(pieces.starts, std::span(other.pieces.starts).subspan(1), std::ssize(pieces.rows));
+  append_shifted<int32_t>(pieces.rows, other.pieces.rows, has_copies() ? first : first * input.piece_kinds);
+  context.insert(context.end(), other.context.begin(), other.context.end());
+  source_.reset();
 }
 
 void BoardBatch::clear() {
   planes.clear();
   neighbours.clear();
   starts.resize(1);
+  sources.clear();
+  marks.clear();
   pieces.rows.clear();
   pieces.starts.resize(1);
   context.clear();
-  copied_ = false;
+  source_.reset();
+}
+
+void BoardBatch::copy_planes(float* copies) const {
+  for (size_t i = 0; i < sources.size(); ++i)
+    std::copy_n(&planes[sources[i] * columns()], (starts[i + 1] - starts[i]) * columns(),
+                copies + starts[i] * columns());
+  for (const int64_t mark : marks) copies[mark] = 1;
+}
+
+void BoardBatch::copy_neighbours(std::vector<int32_t>& copies) const {
+  constexpr size_t kStencil = BoardFeatures::kStencil;
+  copies.clear();
+  for (size_t i = 0; i < sources.size() && !neighbours.empty(); ++i) {
+    append_shifted<int32_t>(
+        copies, std::span(neighbours).subspan(sources[i] * kStencil, (starts[i + 1] - starts[i]) * kStencil),
+        starts[i] - sources[i]);
+  }
 }
 
 }  // namespace coppice::nn

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -41,40 +42,51 @@ struct BoardInput {
   int side = 0;  // for kMlp: the most squares across
 };
 
-// The rows of `planes` are each board's cells for the incremental network, those of each state's own copy of
-// its board for cnn and coat, and the states for mlp.
+// A network reads rows: each board's cells for the incremental network, the cells of each state's own copy of
+// its board for cnn and coat, and one row for each state for mlp. A batch holds each board once, and the back
+// end makes the copies, so that little has to cross to a GPU.
 class BoardBatch {
  public:
   static constexpr int kSymmetries = 8;
 
-  explicit BoardBatch(const BoardInput& input) : input_(input) {}
+  explicit BoardBatch(const BoardInput& board_input) : input(board_input) {}
 
-  // Turned and mirrored by one of the square's symmetries; 0 leaves it as it is.
+  // Turned and mirrored by one of the square's symmetries, if the board allows; 0 leaves it as it is.
   void set_board(const BoardFeatures& board, int symmetry);
   // On the last board set.
   void add_state(std::span<const Piece> state, float base);
-  // Keeps that board.
+  // Its states come after these.
+  void append(const BoardBatch& other);
+  // Keeps the last board set.
   void clear();
 
   size_t states() const { return context.size() / kContextSize; }
-  size_t columns() const { return input_.columns(); }
-  size_t rows() const { return planes.size() / columns(); }
+  size_t columns() const { return input.columns(); }
+  size_t rows() const { return starts.back(); }
+  bool has_copies() const { return input.kind != HeuristicKind::kIncremental; }
 
-  std::vector<float> planes;
-  std::vector<int32_t> neighbours;  // [rows, 9]
-  std::vector<int32_t> starts{0};   // each copy of a board's first row, and the end
+  // Write the copies: [rows, columns] and [rows, 9]. An mlp has no neighbours.
+  void copy_planes(float* copies) const;
+  void copy_neighbours(std::vector<int32_t>& copies) const;
+
+  BoardInput input;
+  bool is_one_hot = true;           // in all but the position code
+  std::vector<float> planes;        // the boards' own rows, with no piece on them
+  std::vector<int32_t> neighbours;  // [those rows, 9]
+  std::vector<int32_t> starts{0};   // each copy's first row, and the end
+  std::vector<int32_t> sources;     // for each copy, its board's first row in `planes`
+  std::vector<int64_t> marks;       // the values in the copies that a piece sets to 1
   // Incremental: each state's rows of the piece table. cnn and coat: its cells with each kind of piece.
   Bags pieces;
   std::vector<float> context;  // [states, kContextSize]
 
  private:
-  void copy_board();
+  int32_t board_rows() const { return static_cast<int32_t>(planes.size() / columns()); }
 
-  BoardInput input_;
   std::vector<float> board_planes_;
   std::vector<int32_t> board_neighbours_;
   std::vector<int32_t> piece_planes_;  // by cell: where in board_planes_ its pieces are marked
-  bool copied_ = false;
+  std::optional<int32_t> source_;      // once that board is in `planes`
 };
 
 }  // namespace coppice::nn

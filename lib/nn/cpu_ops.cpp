@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "nn/board_batch.h"
 #include "nn/kernels.h"
 
 namespace coppice::nn {
@@ -25,7 +26,10 @@ PackedLinear pack(std::span<const float> weights, std::span<const float> bias) {
 PackedLinear CpuOps::Parameters::linear(const std::string& name, int inputs, int outputs, double /*gain*/,
                                         std::span<const float> /*bias*/) const {
   const Weights& weights = model_.find(name + ".weight", inputs, outputs);
-  return pack(weights.values, model_.find(name + ".bias", 1, outputs).values);
+  const Weights& bias = model_.find(name + ".bias", 1, outputs);
+  if (RemoteLayer remote = offload_ ? offload_(weights, bias) : nullptr)
+    return {static_cast<size_t>(inputs), static_cast<size_t>(outputs), {}, {}, std::move(remote)};
+  return pack(weights.values, bias.values);
 }
 
 Matrix CpuOps::matrix(size_t rows, size_t columns) {
@@ -48,25 +52,31 @@ Matrix CpuOps::copy(std::span<const float> values, size_t columns) {
 
 void CpuOps::reset() { block_ = used_ = 0; }
 
-Matrix CpuOps::apply(const Linear& layer, Matrix x) {
+Matrix CpuOps::product(const Linear& layer, Matrix x, bool relu) {
   const Matrix y = matrix(x.rows, layer.outputs);
-  kernels().linear(layer, x, y, kNoFloor);
+  layer.remote ? layer.remote(x, y, relu) : kernels().linear(layer, x, y, relu ? 0 : kNoFloor);
   return y;
 }
 
-Matrix CpuOps::apply_relu(const Linear& layer, Matrix x) {
+Matrix CpuOps::apply(const Linear& layer, Matrix x) { return product(layer, x, false); }
+Matrix CpuOps::apply_relu(const Linear& layer, Matrix x) { return product(layer, x, true); }
+
+CpuOps::Boards CpuOps::boards(const BoardBatch& batch) {
+  if (!batch.has_copies()) return {view(batch.planes, batch.columns()), batch.neighbours, batch.starts};
+  const Matrix planes = matrix(batch.rows(), batch.columns());
+  batch.copy_planes(planes.data);
+  batch.copy_neighbours(stencils_);
+  return {planes, stencils_, batch.starts};
+}
+
+Matrix CpuOps::convolve(const Linear& layer, Matrix x, const Boards& boards, bool relu) {
   const Matrix y = matrix(x.rows, layer.outputs);
-  kernels().linear(layer, x, y, 0);
+  kernels().convolve(layer, x, boards.stencils, y, relu ? 0 : kNoFloor);
   return y;
 }
 
-Matrix CpuOps::convolve(const Linear& layer, Matrix x, Index stencils, bool relu) {
-  const Matrix y = matrix(x.rows, layer.outputs);
-  kernels().convolve(layer, x, stencils, y, relu ? 0 : kNoFloor);
-  return y;
-}
-
-Matrix CpuOps::mean_within(Matrix x, Index starts) {
+Matrix CpuOps::mean_within(Matrix x, const Boards& boards) {
+  const Index starts = boards.starts;
   const Matrix y = matrix(starts.size() - 1, x.columns);
   for (size_t board = 0; board < y.rows; ++board) {
     const std::span<float> mean = y.row(board);
@@ -78,7 +88,8 @@ Matrix CpuOps::mean_within(Matrix x, Index starts) {
   return y;
 }
 
-Matrix CpuOps::attend_within(Matrix triples, Index starts, int heads) {
+Matrix CpuOps::attend_within(Matrix triples, const Boards& boards, int heads) {
+  const Index starts = boards.starts;
   const Matrix y = matrix(triples.rows, triples.columns / 3);
   for (size_t board = 0; board + 1 < starts.size(); ++board) {
     const auto part = [&](Matrix x) {

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,6 +16,8 @@
 
 namespace coppice::nn {
 
+class BoardBatch;
+
 struct Matrix {
   float* data = nullptr;
   size_t rows = 0;
@@ -23,13 +26,20 @@ struct Matrix {
   std::span<float> row(size_t index) const { return {data + index * columns, columns}; }
 };
 
+// A layer that runs elsewhere. Several threads may call it at once.
+using RemoteLayer = std::function<void(Matrix x, Matrix y, bool relu)>;
+
 // y = x W + b. Columns in whole groups of 16 are kept as [group, input, 16], and the rest as [column, input].
 struct PackedLinear {
   size_t inputs = 0;
   size_t outputs = 0;
   std::vector<float> weights;
   std::vector<float> bias;
+  RemoteLayer remote{};  // in place of those
 };
+
+// Gives the layers that it will run, and an empty one for the rest.
+using Offload = std::function<RemoteLayer(const Weights& weights, const Weights& bias)>;
 
 // From weights that are [inputs, outputs].
 PackedLinear pack(std::span<const float> weights, std::span<const float> bias);
@@ -46,12 +56,14 @@ class CpuOps {
   // initialises.
   class Parameters {
    public:
-    explicit Parameters(const Model& model) : model_(model) {}
+    explicit Parameters(const Model& model, Offload offload = {})
+        : model_(model), offload_(std::move(offload)) {}
     Linear linear(const std::string& name, int inputs, int outputs, double gain = 1,
                   std::span<const float> bias = {}) const;
 
    private:
     const Model& model_;
+    Offload offload_;
   };
 
   // Not initialised. Valid until reset().
@@ -77,16 +89,19 @@ class CpuOps {
   // An index of -1 gives zeros.
   Matrix gather(Matrix x, Index index, size_t count);
 
-  // A 3x3 convolution over cells, given each one's neighbours as in BoardFeatures.
-  static Index stencils(std::span<const int32_t> neighbours) { return neighbours; }
-  Matrix convolve(const Linear& layer, Matrix x, Index stencils, bool relu = false);
-
-  // Rows starts[i] to before starts[i + 1] are board i. Gives each board's mean.
-  Matrix mean_within(Matrix x, Index starts);
-
+  // A batch's rows. Valid until reset() or the next call.
+  struct Boards {
+    Matrix planes;
+    Index stencils;  // each cell's neighbours, as in BoardFeatures
+    Index starts;    // rows starts[i] to before starts[i + 1] are board i
+  };
+  Boards boards(const BoardBatch& batch);
+  // A 3x3 convolution over cells.
+  Matrix convolve(const Linear& layer, Matrix x, const Boards& boards, bool relu = false);
+  // Each board's mean.
+  Matrix mean_within(Matrix x, const Boards& boards);
   // Scaled dot-product attention of each row to its own board. A row of `triples` is [query, key, value].
-  Matrix attend_within(Matrix triples, Index starts, int heads);
-
+  Matrix attend_within(Matrix triples, const Boards& boards, int heads);
   // Each row of `matrices` is a matrix with as many columns as `vectors`. Gives its product with that row's
   // vector.
   Matrix row_products(Matrix matrices, Matrix vectors);
@@ -110,10 +125,12 @@ class CpuOps {
 
  private:
   Matrix map(Unary function, Matrix x);
+  Matrix product(const Linear& layer, Matrix x, bool relu);
 
   std::vector<std::vector<float>> blocks_;
   size_t block_ = 0;
   size_t used_ = 0;
+  std::vector<int32_t> stencils_;
 };
 
 inline constexpr float kLargestScore = 10;

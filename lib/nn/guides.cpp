@@ -1,7 +1,5 @@
 #include "nn/guides.h"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 
 #include "core/stop.h"
@@ -34,18 +32,22 @@ class IncrementalGuide : public Guide {
   }
 
   void add(const PieceBatch& batch) override {
-    const auto vector_of = [&](Piece piece) { return &table_[piece * width_]; };
-    float* __restrict parent = parent_.data();
-    std::fill_n(parent, width_, 0.0F);
-    for (const Piece piece : batch.parent)
-      std::transform(parent, parent + width_, vector_of(piece), parent, std::plus<>());
     sums_.resize(std::max(sums_.size(), (bases_.size() + batch.children.size()) * width_));
-    for (const auto& [from, to, base] : batch.children) {
-      const std::array moves{vector_of(to[0]), vector_of(from[0]), vector_of(to[1]), vector_of(from[1])};
+    sum_up(batch.parent, parent_.data());
+    const float* __restrict parent = parent_.data();
+    for (size_t child = 0; child < batch.children.size(); ++child) {
+      const auto& [from, to, base] = batch.children[child];
       float* __restrict sum = &sums_[bases_.size() * width_];
-      for (size_t i = 0; i < width_; ++i)
-        sum[i] = parent[i] + (moves[0][i] - moves[1][i]) + (moves[2][i] - moves[3][i]);
-      for (const float value : state_context(base, batch.parent.size())) context_.push_back(value);
+      size_t pieces = batch.parent.size();
+      if (batch.wholes.empty()) {
+        const std::array moves{vector_of(to[0]), vector_of(from[0]), vector_of(to[1]), vector_of(from[1])};
+        for (size_t i = 0; i < width_; ++i)
+          sum[i] = parent[i] + (moves[0][i] - moves[1][i]) + (moves[2][i] - moves[3][i]);
+      } else {
+        sum_up(batch.whole(child), sum);
+        pieces = batch.whole(child).size();
+      }
+      for (const float value : state_context(base, pieces)) context_.push_back(value);
       bases_.push_back(base);
     }
   }
@@ -61,6 +63,13 @@ class IncrementalGuide : public Guide {
   }
 
  private:
+  const float* vector_of(Piece piece) const { return &table_[piece * width_]; }
+
+  void sum_up(std::span<const Piece> pieces, float* __restrict sum) const {
+    std::fill_n(sum, width_, 0.0F);
+    for (const Piece piece : pieces) std::transform(sum, sum + width_, vector_of(piece), sum, std::plus<>());
+  }
+
   const VectorNet& net_;
   CpuOps ops_;
   size_t width_;
@@ -80,10 +89,11 @@ class StateGuide : public Guide {
   }
 
   void add(const PieceBatch& batch) override {
-    for (const auto& [from, to, base] : batch.children) {
+    for (size_t child = 0; child < batch.children.size(); ++child) {
+      const auto& [from, to, base] = batch.children[child];
       state_ = batch.parent;
       for (const int move : {0, 1}) std::ranges::replace(state_, from[move], to[move]);
-      batch_.add_state(state_, base);
+      batch_.add_state(batch.wholes.empty() ? state_ : batch.whole(child), base);
       bases_.push_back(base);
       if (batch_.rows() >= evaluator_.full_rows()) evaluate();
     }
@@ -136,22 +146,15 @@ bool is_large(const Model& model) {
   return count > 500'000 && BoardInput(model).kind != HeuristicKind::kIncremental;
 }
 
-std::unique_ptr<Evaluator> load_torch_evaluator(const Model& model, const std::string& device) {
-  void* module = dlopen("$ORIGIN/../lib/libcoppice_torch.so", RTLD_NOW);  // from the program's folder
-  void* entry = module == nullptr ? nullptr : dlsym(module, "coppice_new_evaluator");
-  if (entry == nullptr) throw DataError("cannot load LibTorch: {}; --device cpu needs none", dlerror());
-  return std::unique_ptr<Evaluator>(reinterpret_cast<decltype(&coppice_new_evaluator)>(entry)(model, device));
-}
-
 GuideMaker make_guides(const Model& model, const std::string& device) {
   const BoardInput input(model);
   CpuOps::Parameters parameters(model);
   const auto net = std::make_shared<const VectorNet>(model, parameters);
+  const auto accelerator = accelerator_for(device, is_large(model));
   if (input.kind == HeuristicKind::kIncremental)
     return [=](const BoardFeatures& board) { return std::make_unique<IncrementalGuide>(*net, board); };
-  std::shared_ptr<const Evaluator> evaluator;
-  if (device == "auto" ? is_large(model) : device != "cpu") evaluator = load_torch_evaluator(model, device);
-  if (!evaluator) evaluator = std::make_shared<VectorEvaluator>(net);
+  const std::shared_ptr<const Evaluator> evaluator =
+      accelerator ? gathering(accelerator->evaluator(model)) : std::make_unique<VectorEvaluator>(net);
   return [=](const BoardFeatures& board) { return std::make_unique<StateGuide>(*evaluator, input, board); };
 }
 

@@ -22,9 +22,10 @@ class PooledNet {
         output_(parameters.linear("output", model.width("embedding"), 1, 0.03)) {}
 
   Tensor outputs(Ops& ops, const BoardBatch& batch) const {
-    const Tensor x = trunk_.cells(ops, batch);
+    const auto boards = ops.boards(batch);
+    const Tensor x = trunk_.cells(ops, boards);
     const Tensor pooled =
-        ops.join(ops.mean_within(x, batch.starts), ops.reshape(ops.sum_bags(x, batch.pieces), sums_));
+        ops.join(ops.mean_within(x, boards), ops.reshape(ops.sum_bags(x, batch.pieces), sums_));
     return ops.apply(output_,
                      ops.apply_relu(dense_, ops.join(pooled, ops.view(batch.context, kContextSize))));
   }
@@ -56,8 +57,7 @@ class MlpNet {
   }
 
   Tensor outputs(Ops& ops, const BoardBatch& batch) const {
-    const Tensor input =
-        ops.join(ops.view(batch.planes, batch.columns()), ops.view(batch.context, kContextSize));
+    const Tensor input = ops.join(ops.boards(batch).planes, ops.view(batch.context, kContextSize));
     Tensor x = ops.apply_relu(second_, ops.apply_relu(first_, input));
     for (const auto& [first, second] : blocks_)
       x = ops.relu(ops.add(x, ops.apply(second, ops.apply_relu(first, x))));

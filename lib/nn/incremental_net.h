@@ -25,7 +25,7 @@ class IncrementalNet {
 
   // [cells * kinds, embedding]: one row for each Piece.
   Tensor piece_table(Ops& ops, const BoardBatch& batch) const {
-    return ops.reshape(ops.apply(pieces_, trunk_.cells(ops, batch)), embedding_);
+    return ops.reshape(ops.apply(pieces_, trunk_.cells(ops, ops.boards(batch))), embedding_);
   }
 
   // [states, embedding] and [states, kContextSize] to [states, 1].

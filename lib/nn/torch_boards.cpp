@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "nn/board_batch.h"
 #include "nn/kernels.h"
 #include "nn/torch_ops.h"
 
@@ -25,6 +26,12 @@ at::Tensor convolved(const at::Tensor& x, const at::Tensor& weight, const at::Te
   kernels().convolve(pack(values_of<float>(weight), values_of<float>(bias)), matrix_of(x),
                      values_of<int32_t>(stencils), matrix_of(y), floor);
   return y;
+}
+
+// A cell is its neighbour's neighbour at the opposite place, so the gradient of a convolution's input is the
+// convolution of its output's gradient by these weights.
+at::Tensor opposite(const at::Tensor& weight) {
+  return weight.view({kStencil, -1, weight.size(1)}).flip(0).transpose(1, 2).flatten(0, 1);
 }
 
 struct Convolution : torch::autograd::Function<Convolution> {
@@ -49,12 +56,10 @@ struct Convolution : torch::autograd::Function<Convolution> {
                                        matrix_of(of_weight));
     at::Tensor of_x;
     if (x.requires_grad()) {
-      // A cell is its neighbour's neighbour at the opposite place, so this is a convolution too.
       const int64_t inputs = x.size(1);
       const int64_t spare = -inputs & static_cast<int64_t>(kGroup - 1);
-      const at::Tensor opposite =
-          weight.view({kStencil, inputs, -1}).flip(0).transpose(1, 2).reshape({-1, inputs});
-      of_x = convolved(of_y, at::constant_pad_nd(opposite, {0, spare}).contiguous(),
+
+      of_x = convolved(of_y, at::constant_pad_nd(opposite(weight), {0, spare}).contiguous(),
                        at::zeros({inputs + spare}), stencils, kNoFloor)
                  .narrow(1, 0, inputs);
     }
@@ -62,53 +67,132 @@ struct Convolution : torch::autograd::Function<Convolution> {
   }
 };
 
+// The same as one matrix product each way, in the type of x. Both ways gather, where LibTorch's own gradient
+// would scatter with atomic sums, which are slow and in bfloat16 inexact.
+struct GatheredConvolution : torch::autograd::Function<GatheredConvolution> {
+  using Context = torch::autograd::AutogradContext;
+
+  // With a first row of zeros for walls. A GPU's fastest products need widths that are multiples of 8.
+  static at::Tensor padded(const at::Tensor& x) { return at::constant_pad_nd(x, {0, -x.size(1) & 7, 1, 0}); }
+
+  static at::Tensor spread(const at::Tensor& padded_x, const at::Tensor& stencils) {
+    return padded_x.index_select(0, stencils).view({padded_x.size(0) - 1, -1});
+  }
+
+  static at::Tensor forward(Context* context, const at::Tensor& x, const at::Tensor& weight,
+                            const at::Tensor& bias, const at::Tensor& stencils, bool relu) {
+    const at::Tensor wide_x = padded(x);
+    at::Tensor wide_weight = x.new_zeros({kStencil, wide_x.size(1), weight.size(1)});
+    wide_weight.narrow(1, 0, x.size(1)).copy_(weight.view({kStencil, x.size(1), -1}));
+    wide_weight = wide_weight.flatten(0, 1);
+    at::Tensor y = at::addmm(bias.to(x.scalar_type()), spread(wide_x, stencils), wide_weight);
+    if (relu) y.relu_();
+    context->save_for_backward({x, wide_x, wide_weight, stencils, relu ? y : at::Tensor()});
+    return y;
+  }
+
+  static std::vector<at::Tensor> backward(Context* context, const std::vector<at::Tensor>& gradients) {
+    const std::vector<at::Tensor> saved = context->get_saved_variables();
+    const at::Tensor& x = saved[0];
+    const at::Tensor of_y =
+        saved[4].defined() ? at::threshold_backward(gradients[0], saved[4], 0) : gradients[0];
+    const at::Tensor around = spread(padded(of_y), saved[3]);
+    const at::Tensor of_weight = at::mm(saved[1].slice(0, 1).t(), around)
+                                     .narrow(0, 0, x.size(1))
+                                     .view({x.size(1), kStencil, -1})
+                                     .flip(1)
+                                     .transpose(0, 1)
+                                     .flatten(0, 1);
+    const at::Tensor of_x =
+        x.requires_grad() ? at::mm(around, opposite(saved[2])).narrow(1, 0, x.size(1)) : at::Tensor();
+    return {of_x, of_weight.to(at::kFloat), of_y.sum(0, /*keepdim=*/true, at::kFloat), {}, {}};
+  }
+};
+
 }  // namespace
 
-at::Tensor TorchOps::stencils(std::span<const int32_t> neighbours) const {
-  if (!device_.is_cpu()) return index(neighbours);
-  return at::from_blob(const_cast<int32_t*>(neighbours.data()), {std::ssize(neighbours)}, at::kInt).clone();
+// Planes that only say what is on a cell cross as bytes.
+at::Tensor TorchOps::board_planes(const BoardBatch& batch) const {
+  const auto columns = static_cast<int64_t>(batch.columns());
+  const int64_t code = batch.input.kind == HeuristicKind::kCoat ? BoardInput::kPositionCode : 0;
+  const Tensor all = borrow<float>(batch.planes).view({-1, columns});
+  const Tensor planes =
+      send(all.narrow(1, 0, columns - code), batch.is_one_hot ? at::kByte : at::kFloat, device_)
+          .to(hidden_type());
+  return code == 0 ? planes : join(planes, send(all.narrow(1, columns - code, code), hidden_type(), device_));
 }
 
-at::Tensor TorchOps::convolve(const Linear& layer, const Tensor& x, const Index& stencils, bool relu) {
-  if (stencils.scalar_type() == at::kInt)
-    return Convolution::apply(x.contiguous(), layer.weight, layer.bias, stencils, relu);
-  const Tensor spread = gather(x, stencils, kStencil);
-  return relu ? apply_relu(layer, spread) : apply(layer, spread);
-}
+TorchOps::Boards TorchOps::boards(const BoardBatch& batch) const {
+  const auto rows = static_cast<int64_t>(batch.rows());
+  const auto count = std::ssize(batch.sources);
+  const HeuristicKind kind = batch.input.kind;
+  const auto up_to = [&](int64_t end) { return at::arange(end, at::device(device_).dtype(at::kLong)); };
+  const Index starts = index(batch.starts);
+  Boards boards{.firsts = starts.narrow(0, 0, count)};
+  const Index sizes = starts.narrow(0, 1, count) - boards.firsts;
+  // Given the total, this does not wait for the device to add up the sizes.
+  const auto for_each_row = [&](const Index& of_copies) {
+    return of_copies.repeat_interleave(sizes, 0, rows);
+  };
 
-at::Tensor TorchOps::mean_within(const Tensor& x, std::span<const int32_t> starts) const {
-  constexpr int kMean = 1;
-  const Tensor rows = at::arange(x.size(0), at::device(device_).dtype(at::kLong));
-  return std::get<0>(at::embedding_bag(x, rows, index(starts.first(starts.size() - 1)), false, kMean));
-}
-
-// Each board is padded to the largest with copies of its last cell, which no query sees.
-at::Tensor TorchOps::attend_within(const Tensor& triples, std::span<const int32_t> starts, int heads) const {
-  const int64_t boards = std::ssize(starts) - 1;
-  int32_t most = 0;
-  for (int64_t board = 0; board < boards; ++board) most = std::max(most, starts[board + 1] - starts[board]);
-  std::vector<int32_t> padded;
-  std::vector<int32_t> real;
-  std::vector<float> penalties;
-  for (int64_t board = 0; board < boards; ++board) {
-    for (int32_t row = starts[board]; row < starts[board] + most; ++row) {
-      if (row < starts[board + 1]) real.push_back(static_cast<int32_t>(padded.size()));
-      padded.push_back(std::min(row, starts[board + 1] - 1));
-      penalties.push_back(row < starts[board + 1] ? 0 : -1e9F);
+  if (style_ == Style::kKernels) {
+    boards.planes = at::empty({rows, batch.input.columns()});
+    batch.copy_planes(boards.planes.data_ptr<float>());
+    std::vector<int32_t> stencils;
+    batch.copy_neighbours(stencils);
+    boards.stencils = borrow<int32_t>(stencils).clone();
+  } else {
+    const Index shifts = for_each_row(boards.firsts - index(batch.sources));
+    const Index sources = up_to(rows) - shifts;
+    boards.planes = board_planes(batch).index_select(0, sources);
+    boards.planes.view({-1}).index_fill_(0, send(borrow<int64_t>(batch.marks), at::kLong, device_), 1);
+    if (kind != HeuristicKind::kMlp) {
+      const Index around = send(borrow<int32_t>(batch.neighbours), at::kInt, device_)
+                               .view({-1, kStencil})
+                               .index_select(0, sources);
+      boards.stencils = ((around + (shifts + 1).unsqueeze(1)) * (around >= 0)).view({-1});
     }
   }
+
+  if (kind == HeuristicKind::kCoat) {
+    int32_t most = 0;
+    for (int64_t i = 0; i < count; ++i) most = std::max(most, batch.starts[i + 1] - batch.starts[i]);
+    const Index cells = up_to(most);
+    const Index last = (sizes - 1).unsqueeze(1);
+    boards.padded = (at::minimum(cells, last) + boards.firsts.unsqueeze(1)).view({-1});
+    boards.real = up_to(rows) + for_each_row(up_to(count) * most - boards.firsts);
+    boards.penalties = ((cells > last).to(hidden_type()) * -1e9).view({count, 1, 1, most});
+  }
+  return boards;
+}
+
+at::Tensor TorchOps::convolve(const Linear& layer, const Tensor& x, const Boards& boards, bool relu) {
+  if (boards.stencils.scalar_type() == at::kInt)
+    return Convolution::apply(x.contiguous(), layer.weight, layer.bias, boards.stencils, relu);
+  return GatheredConvolution::apply(x, layer.weight, layer.bias, boards.stencils, relu);
+}
+
+at::Tensor TorchOps::mean_within(const Tensor& x, const Boards& boards) {
+  constexpr int kMean = 1;
+  const Tensor rows = at::arange(x.size(0), boards.firsts.options());
+  return std::get<0>(at::embedding_bag(x.to(at::kFloat), rows, boards.firsts, false, kMean));
+}
+
+at::Tensor TorchOps::attend_within(const Tensor& triples, const Boards& boards, int heads) {
+  const int64_t count = boards.penalties.size(0);
+  const int64_t most = boards.penalties.size(3);
   const int64_t width = triples.size(1) / 3 / heads;
   // Each [boards, heads, most, width].
-  const auto parts = triples.index_select(0, index(padded))
-                         .view({boards, most, 3, heads, width})
+  const auto parts = triples.index_select(0, boards.padded)
+                         .view({count, most, 3, heads, width})
                          .permute({2, 0, 3, 1, 4})
                          .unbind();
-  const Tensor scores = at::matmul(parts[0] / std::sqrt(width), parts[1].transpose(2, 3))
-                            .add_(copy(penalties, most).view({boards, 1, 1, most}));
+  const Tensor scores =
+      at::matmul(parts[0] / std::sqrt(width), parts[1].transpose(2, 3)).add_(boards.penalties);
   return at::matmul(scores.softmax(3), parts[2])
       .transpose(1, 2)
-      .reshape({boards * most, -1})
-      .index_select(0, index(real));
+      .reshape({count * most, -1})
+      .index_select(0, boards.real);
 }
 
 }  // namespace coppice::nn

@@ -11,14 +11,6 @@
 namespace coppice::nn {
 namespace {
 
-// Through pinned memory, so that the host goes on to the next batch without waiting for the device.
-template <class Element, class Value>
-at::Tensor send(std::span<const Value> values, at::Device device) {
-  const at::Tensor x = at::empty({std::ssize(values)}, at::dtype<Element>().pinned_memory(device.is_cuda()));
-  std::copy(values.begin(), values.end(), x.data_ptr<Element>());
-  return x.to(device, /*non_blocking=*/true);
-}
-
 // Links without the places that no row uses. The others' unused places name item 0.
 struct Linked {
   Linked(const TorchOps& ops, const Links& links) {
@@ -84,11 +76,20 @@ std::vector<Weights> TorchOps::Parameters::weights() const {
 }
 
 at::Tensor TorchOps::copy(std::span<const float> values, size_t columns) const {
-  return send<float>(values, device_)
+  return send(borrow(values), at::kFloat, device_)
       .view({static_cast<int64_t>(values.size() / columns), static_cast<int64_t>(columns)});
 }
 
-at::Tensor TorchOps::index(std::span<const int32_t> values) const { return send<int64_t>(values, device_); }
+at::Tensor TorchOps::index(std::span<const int32_t> values) const {
+  return send(borrow(values), at::kLong, device_);
+}
+
+// An output layer is narrow, and stays in float32.
+at::Tensor TorchOps::apply(const Linear& layer, const Tensor& x) const {
+  if (style_ != Style::kMixed) return at::addmm(layer.bias, x, layer.weight);
+  const at::ScalarType type = layer.weight.size(1) >= Model::kWidthStep ? hidden_type() : at::kFloat;
+  return at::addmm(layer.bias.to(type), x.to(type), layer.weight.to(type));
+}
 
 at::Tensor TorchOps::leaky_relu(const Tensor& x) { return at::leaky_relu(x, kLeakySlope); }
 
@@ -123,8 +124,8 @@ at::Tensor TorchOps::weighted_mean(const Tensor& x, const Tensor& weights, const
 }
 
 at::Tensor TorchOps::sum_bags(const Tensor& x, const Bags& bags) const {
-  return std::get<0>(
-      at::embedding_bag(x, index(bags.rows), index(std::span(bags.starts).first(bags.starts.size() - 1))));
+  return std::get<0>(at::embedding_bag(x.to(at::kFloat), index(bags.rows),
+                                       index(std::span(bags.starts).first(bags.starts.size() - 1))));
 }
 
 at::Tensor TorchOps::attend(const Tensor& queries, const Tensor& keys_and_values, const Tensor& slopes,
@@ -176,6 +177,10 @@ at::Device choose_device(const std::string& name) {
       "--device {} asks for a GPU, and this build can use {} here; rebuild with COPPICE_TORCH=cuda, "
       "or pass --device cpu",
       name, count);
+}
+
+bool has_bfloat16(at::Device device) {
+  return device.is_cuda() && at::detail::getCUDAHooks().supportsBFloat16ConvolutionWithCuDNNv8();
 }
 
 }  // namespace coppice::nn

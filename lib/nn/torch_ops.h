@@ -14,6 +14,8 @@
 
 namespace coppice::nn {
 
+class BoardBatch;
+
 class TorchOps {
  public:
   using Tensor = at::Tensor;
@@ -44,14 +46,21 @@ class TorchOps {
     std::vector<Tensor> tensors_;
   };
 
-  explicit TorchOps(at::Device device) : device_(device) {}
+  // On the CPU, boards are copied by the host and convolved by the vector kernels. A GPU does both with
+  // LibTorch's own operations, and those can also run hidden layers in bfloat16.
+  enum class Style { kKernels, kPortable, kMixed };
+
+  explicit TorchOps(at::Device device)
+      : TorchOps(device, device.is_cpu() ? Style::kKernels : Style::kPortable) {}
+  TorchOps(at::Device device, Style style) : device_(device), style_(style) {}
+  Style style() const { return style_; }
 
   Tensor copy(std::span<const float> values, size_t columns) const;
   Tensor view(std::span<const float> values, size_t columns) const { return copy(values, columns); }
   Index index(std::span<const int32_t> values) const;
 
-  static Tensor apply(const Linear& layer, const Tensor& x) { return at::addmm(layer.bias, x, layer.weight); }
-  static Tensor apply_relu(const Linear& layer, const Tensor& x) { return apply(layer, x).relu_(); }
+  Tensor apply(const Linear& layer, const Tensor& x) const;
+  Tensor apply_relu(const Linear& layer, const Tensor& x) const { return apply(layer, x).relu_(); }
   static Tensor relu(const Tensor& x) { return at::relu(x); }
   static Tensor leaky_relu(const Tensor& x);
   static Tensor exp(const Tensor& x);
@@ -59,11 +68,20 @@ class TorchOps {
   static Tensor join(const Tensor& left, const Tensor& right) { return at::cat({left, right}, 1); }
   static Tensor reshape(const Tensor& x, int64_t columns) { return x.reshape({-1, columns}); }
   static Tensor gather(const Tensor& x, const Index& index, int64_t count);
-  // Whole numbers of 32 bits choose the vector kernels, and those of 64 LibTorch's own.
-  Index stencils(std::span<const int32_t> neighbours) const;
-  static Tensor convolve(const Linear& layer, const Tensor& x, const Index& stencils, bool relu = false);
-  Tensor mean_within(const Tensor& x, std::span<const int32_t> starts) const;
-  Tensor attend_within(const Tensor& triples, std::span<const int32_t> starts, int heads) const;
+  struct Boards {
+    Tensor planes;
+    // [rows * 9]. For the kernels they are 32 bits, and a wall is -1. Otherwise each is one more.
+    Index stencils{};
+    Index firsts{};  // [boards]: each one's first row
+    // For attention, each board is padded to the largest with copies of its last cell, which no query sees.
+    Index padded{};      // [boards * most]
+    Index real{};        // [rows], among those
+    Tensor penalties{};  // [boards, 1, 1, most]
+  };
+  Boards boards(const BoardBatch& batch) const;
+  static Tensor convolve(const Linear& layer, const Tensor& x, const Boards& boards, bool relu = false);
+  static Tensor mean_within(const Tensor& x, const Boards& boards);
+  static Tensor attend_within(const Tensor& triples, const Boards& boards, int heads);
   static Tensor row_products(const Tensor& matrices, const Tensor& vectors);
   static Tensor gru(const Tensor& from_input, const Tensor& from_state, const Tensor& state);
   static Tensor weighted_mean(const Tensor& x, const Tensor& weights, const Index& group, size_t groups);
@@ -73,8 +91,25 @@ class TorchOps {
   Tensor point(const Tensor& queries, const Tensor& keys, const Tensor& slopes, const Links& links) const;
 
  private:
+  at::ScalarType hidden_type() const { return style_ == Style::kMixed ? at::kBFloat16 : at::kFloat; }
+  Tensor board_planes(const BoardBatch& batch) const;
+
   at::Device device_;
+  Style style_;
 };
+
+// Through pinned memory, so that the host goes on to the next batch without waiting for the device.
+inline at::Tensor send(const at::Tensor& values, at::ScalarType type, at::Device device) {
+  return at::empty(values.sizes(), at::dtype(type).pinned_memory(device.is_cuda()))
+      .copy_(values)
+      .to(device, /*non_blocking=*/true);
+}
+
+// The host's values, not copied.
+template <class Value>
+at::Tensor borrow(std::span<const Value> values) {
+  return at::from_blob(const_cast<Value*>(values.data()), {std::ssize(values)}, at::dtype<Value>());
+}
 
 std::vector<float> to_floats(const at::Tensor& tensor);
 
@@ -83,5 +118,7 @@ void use_one_torch_thread();
 
 // From --device: auto, cpu, cuda or cuda:N. Throws if the request cannot be met.
 at::Device choose_device(const std::string& name);
+// Whether the device is a GPU that computes in bfloat16.
+bool has_bfloat16(at::Device device);
 
 }  // namespace coppice::nn

@@ -29,11 +29,10 @@ class ResidualTrunk {
     }
   }
 
-  Tensor cells(Ops& ops, const BoardBatch& batch) const {
-    const auto stencils = ops.stencils(batch.neighbours);
-    Tensor x = ops.convolve(stem_, ops.view(batch.planes, batch.columns()), stencils, kRelu);
+  Tensor cells(Ops& ops, const typename Ops::Boards& boards) const {
+    Tensor x = ops.convolve(stem_, boards.planes, boards, kRelu);
     for (const auto& [first, second] : blocks_)
-      x = ops.relu(ops.add(x, ops.convolve(second, ops.convolve(first, x, stencils, kRelu), stencils)));
+      x = ops.relu(ops.add(x, ops.convolve(second, ops.convolve(first, x, boards, kRelu), boards)));
     return x;
   }
 
@@ -65,15 +64,14 @@ class AttentionTrunk {
       blocks_.push_back(layer("block", i, channels, 3 * channels, 0.5));
   }
 
-  Tensor cells(Ops& ops, const BoardBatch& batch) const {
-    const auto stencils = ops.stencils(batch.neighbours);
-    const Tensor input = ops.view(batch.planes, batch.columns());
-    Tensor x = ops.convolve(layers_[0], input, stencils, kRelu);
+  Tensor cells(Ops& ops, const typename Ops::Boards& boards) const {
+    const Tensor input = boards.planes;
+    Tensor x = ops.convolve(layers_[0], input, boards, kRelu);
     for (size_t i = 1; i < layers_.size(); ++i)
-      x = ops.convolve(layers_[i], ops.join(x, input), stencils, kRelu);
+      x = ops.convolve(layers_[i], ops.join(x, input), boards, kRelu);
     for (const auto& block : blocks_) {
-      const Tensor triples = ops.convolve(block, ops.join(x, input), stencils);
-      x = ops.relu(ops.add(x, ops.attend_within(triples, batch.starts, kHeads)));
+      const Tensor triples = ops.convolve(block, ops.join(x, input), boards);
+      x = ops.relu(ops.add(x, ops.attend_within(triples, boards, kHeads)));
     }
     return x;
   }

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "nn/accelerator.h"
+
 namespace coppice::planning {
 
 Shape shape_of(const nn::Model& model) {
@@ -9,8 +11,9 @@ Shape shape_of(const nn::Model& model) {
           nn::sees_items(model) ? model.size("item_features") : 0};
 }
 
-Agent::Agent(const nn::Model& model) : shape(shape_of(model)) {
-  nn::CpuOps::Parameters parameters(model);
+Agent::Agent(const nn::Model& model, const nn::Accelerator* accelerator) : shape(shape_of(model)) {
+  nn::CpuOps::Parameters parameters(model,
+                                    accelerator != nullptr ? nn::wide_layers_on(*accelerator) : nullptr);
   if (model.network == nn::kStatePolicyNetwork) {
     planner = Planner::kPolicy;
     state_net.emplace(model, parameters, "policy", shape.actions, 0);

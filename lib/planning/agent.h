@@ -9,14 +9,18 @@
 #include "nn/tree_nets.h"
 #include "planning/episode.h"
 
+namespace coppice::nn {
+class Accelerator;
+}
+
 namespace coppice::planning {
 
 // What the network takes. Throws DataError if the model does not say.
 Shape shape_of(const nn::Model& model);
 
 struct Agent {
-  // Throws DataError if the weights do not fit the model's description.
-  explicit Agent(const nn::Model& model);
+  // Throws DataError if the weights do not fit the model's description. An accelerator runs the wide layers.
+  explicit Agent(const nn::Model& model, const nn::Accelerator* accelerator = nullptr);
 
   bool can_run(Planner wanted) const;
   // Playing as it was trained to. The settings refer to this agent.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "nn/accelerator.h"
 #include "planning/agent.h"
 #include "stages/instance_stage.h"
 
@@ -38,13 +39,21 @@ class EpisodeMaker {
                               : options.model.choice(options.act == "sample" ? "last" : "best");
       model_.emplace(options.model.path, choice,
                      Networks{nn::kTreePolicyNetwork, nn::kStatePolicyNetwork, nn::kAlphaZeroNetwork}, job);
+      const bool wide = nn::has_wide_layers(model_->checkpoints()[0].model);
+      const auto accelerator = nn::accelerator_for(options.device, wide);
+      const auto make_agent = [&](const nn::Model& model) {
+        return planning::Agent(model, accelerator.get());
+      };
       for (size_t i = 0; i < model_->checkpoints().size(); ++i)
-        agents_.push_back(model_->build(i, [](const nn::Model& model) { return planning::Agent(model); }));
+        agents_.push_back(model_->build(i, make_agent));
+      // Only a network gains from playing episodes together.
+      batch_ = episodes_per_batch(accelerator && wide);
     }
     for (const planning::Agent& agent : agents_) settings_.push_back(with_options(agent.settings()));
     if (agents_.empty()) settings_.push_back(with_options({}));
   }
 
+  size_t batch() const { return batch_; }
   size_t outputs_per_input() const { return settings_.size(); }
 
   std::vector<pb::Record> play(std::span<const pb::Record> inputs) const {
@@ -163,6 +172,7 @@ class EpisodeMaker {
 
   const ExpandOptions& options_;
   uint64_t seed_;
+  size_t batch_ = 1;
   std::optional<ModelFile> model_;
   std::vector<planning::Agent> agents_;
   std::vector<planning::PlaySettings> settings_;  // for each checkpoint
@@ -211,9 +221,8 @@ void expand_trees(stream::Job& job, const ExpandOptions& options) {
   }
 
   const EpisodeMaker maker(job, options);
-  // Only a network gains from playing episodes together.
-  map_instances(job, {[&](std::span<pb::Record> inputs) { return maker.play(inputs); },
-                      has_model ? kEpisodesPerBatch : 1, maker.outputs_per_input()});
+  map_instances(job, {[&](std::span<pb::Record> inputs) { return maker.play(inputs); }, maker.batch(),
+                      maker.outputs_per_input()});
 }
 
 }  // namespace coppice::stages

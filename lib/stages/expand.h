@@ -10,7 +10,7 @@
 namespace coppice::stages {
 
 // Episodes played side by side on one thread.
-inline constexpr size_t kEpisodesPerBatch = 32;
+constexpr size_t episodes_per_batch(bool on_gpu) { return on_gpu ? 256 : 32; }
 inline constexpr int kLargestBudget = 100'000;
 
 // How trees are grown, in play and in training.
@@ -39,6 +39,7 @@ struct ExpandOptions {
   search::LabelSettings labelling;
   LimitOptions limits;
   ModelOptions model;
+  std::string device = "auto";
   std::string label;
 };
 

@@ -85,6 +85,59 @@ void check_items(const planning::Tree& tree, planning::Shape shape, int32_t coun
   }
 }
 
+using Tensors = google::protobuf::RepeatedPtrField<pb::Tensor>;
+
+void write_weights(const std::vector<nn::Weights>& all, Tensors& tensors) {
+  for (const nn::Weights& weights : all) {
+    pb::Tensor& tensor = *tensors.Add();
+    tensor.set_name(weights.name);
+    tensor.set_rows(weights.rows);
+    tensor.set_columns(weights.columns);
+    assign(tensor.mutable_values(), weights.values);
+  }
+}
+
+std::vector<nn::Weights> read_weights(const Tensors& tensors) {
+  std::vector<nn::Weights> all;
+  for (const pb::Tensor& tensor : tensors) {
+    all.push_back({tensor.name(),
+                   static_cast<int>(tensor.rows()),
+                   static_cast<int>(tensor.columns()),
+                   {tensor.values().begin(), tensor.values().end()}});
+  }
+  return all;
+}
+
+// Of a LabelledTree or an Example.
+template <class Node>
+void add_node(const Node& node, pb::LabelledTree& message) {
+  message.add_parent(node.parent);
+  message.add_g(static_cast<float>(node.g));
+  message.add_base(static_cast<float>(node.base));
+  message.add_cost_to_go(static_cast<float>(node.cost_to_go));
+  message.add_knowledge(static_cast<pb::LabelledTree::Knowledge>(node.knowledge));
+}
+
+void write_interim(const training::Interim& interim, pb::Checkpoint::Interim& message) {
+  assign(message.mutable_losses(), interim.losses);
+  message.mutable_tallies()->insert(interim.tallies.begin(), interim.tallies.end());
+  write_weights(interim.target, *message.mutable_target());
+  for (const training::Example& example : interim.replay) {
+    pb::LabelledTree& tree = *message.add_replay();
+    for (const auto& state : example.states) add_node(state, tree);
+    assign(tree.mutable_pieces(), example.pieces);
+  }
+}
+
+training::Interim read_interim(const pb::Checkpoint::Interim& message) {
+  training::Interim interim{{message.losses().begin(), message.losses().end()},
+                            {message.tallies().begin(), message.tallies().end()},
+                            read_weights(message.target())};
+  for (const pb::LabelledTree& tree : message.replay())
+    interim.replay.push_back(tree.parent().empty() ? training::Example() : read_message(tree));
+  return interim;
+}
+
 }  // namespace
 
 // The enumerations have the same order on both sides.
@@ -112,13 +165,24 @@ void write_message(const search::Result& result, pb::Solution& message) {
 void write_message(const search::LabelledTree& tree, pb::LabelledTree& message) {
   write_message(tree.result, *message.mutable_solution());
   for (const auto& node : tree.nodes) {
-    message.add_parent(node.parent);
-    message.add_g(static_cast<float>(node.g));
-    message.add_base(static_cast<float>(node.base));
-    message.add_cost_to_go(static_cast<float>(node.cost_to_go));
-    message.add_knowledge(static_cast<pb::LabelledTree::Knowledge>(node.knowledge));
+    add_node(node, message);
     message.mutable_pieces()->Add(node.pieces.begin(), node.pieces.end());
   }
+}
+
+training::Example read_message(const pb::LabelledTree& tree) {
+  training::Example example{{}, {}, {tree.pieces().begin(), tree.pieces().end()}};
+  const int nodes = tree.parent_size();
+  bool sound = nodes > 0 && tree.g_size() == nodes && tree.base_size() == nodes &&
+               tree.cost_to_go_size() == nodes && tree.knowledge_size() == nodes && !tree.pieces().empty() &&
+               tree.pieces_size() % nodes == 0;
+  for (int i = 0; sound && i < nodes; ++i) {
+    sound = i == 0 || (tree.parent(i) >= 0 && tree.parent(i) < i);
+    example.states.push_back({tree.parent(i), tree.g(i), tree.base(i), tree.cost_to_go(i),
+                              static_cast<search::Knowledge>(tree.knowledge(i))});
+  }
+  if (!sound) throw DataError("the labelled tree is malformed");
+  return example;
 }
 
 void write_message(const planning::Episode& episode, pb::Episode& message) {
@@ -168,15 +232,10 @@ void write_message(const training::Checkpoint& checkpoint, pb::Checkpoint& messa
   message.set_domain(model.domain);
   message.set_network(model.network);
   message.mutable_shape()->insert(model.shape.begin(), model.shape.end());
-  for (const nn::Weights& weights : model.weights) {
-    pb::Tensor& tensor = *message.add_weights();
-    tensor.set_name(weights.name);
-    tensor.set_rows(weights.rows);
-    tensor.set_columns(weights.columns);
-    assign(tensor.mutable_values(), weights.values);
-  }
+  write_weights(model.weights, *message.mutable_weights());
+  if (checkpoint.interim) write_interim(*checkpoint.interim, *message.mutable_interim());
   auto& optimiser = *message.mutable_optimiser();
-  optimiser.set_steps(checkpoint.optimiser.steps);
+  assign(optimiser.mutable_steps(), checkpoint.optimiser.steps);
   assign(optimiser.mutable_first_moments(), checkpoint.optimiser.first_moments);
   assign(optimiser.mutable_second_moments(), checkpoint.optimiser.second_moments);
   message.set_train_seed(checkpoint.seed);
@@ -189,8 +248,11 @@ void write_message(const training::Checkpoint& checkpoint, pb::Checkpoint& messa
 training::Checkpoint read_message(const pb::Checkpoint& message) {
   const auto& optimiser = message.optimiser();
   training::Checkpoint checkpoint{
-      {message.domain(), message.network(), {message.shape().begin(), message.shape().end()}, {}},
-      {optimiser.steps(),
+      {message.domain(),
+       message.network(),
+       {message.shape().begin(), message.shape().end()},
+       read_weights(message.weights())},
+      {{optimiser.steps().begin(), optimiser.steps().end()},
        {optimiser.first_moments().begin(), optimiser.first_moments().end()},
        {optimiser.second_moments().begin(), optimiser.second_moments().end()}},
       message.train_seed(),
@@ -198,12 +260,7 @@ training::Checkpoint read_message(const pb::Checkpoint& message) {
       message.train_seconds(),
       message.has_validation_score() ? std::optional(message.validation_score()) : std::nullopt,
       {message.metrics().begin(), message.metrics().end()}};
-  for (const pb::Tensor& tensor : message.weights()) {
-    checkpoint.model.weights.push_back({tensor.name(),
-                                        static_cast<int>(tensor.rows()),
-                                        static_cast<int>(tensor.columns()),
-                                        {tensor.values().begin(), tensor.values().end()}});
-  }
+  if (message.has_interim()) checkpoint.interim = read_interim(message.interim());
   return checkpoint;
 }
 

@@ -15,6 +15,8 @@ void write_message(const planning::Episode& episode, pb::Episode& message);
 void write_message(const training::Checkpoint& checkpoint, pb::Checkpoint& message);
 
 training::Checkpoint read_message(const pb::Checkpoint& message);
+// Without its board. Throws DataError unless it has states, and its arrays agree.
+training::Example read_message(const pb::LabelledTree& tree);
 
 // What training needs of a sampled episode. Throws DataError unless its steps and trees fit the shape.
 planning::Episode read_message(const pb::Episode& message, planning::Shape shape, planning::View view);

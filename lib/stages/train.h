@@ -19,6 +19,7 @@ struct TrainOptions {
   std::optional<int> epochs{};
   double seconds = kForever;
   std::string device = "auto";
+  std::string precision = "auto";
   std::string validate{};
   std::string log_folder{};
   ModelOptions model{};

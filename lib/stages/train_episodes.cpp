@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "domains/domain.h"
+#include "nn/accelerator.h"
 #include "planning/agent.h"
 #include "stages/expand.h"
 #include "stages/messages.h"
@@ -53,7 +54,9 @@ class Collector {
  private:
   std::vector<Episode> play(const nn::Model& model, std::span<const planning::EpisodeRequest> requests,
                             bool for_training) {
-    const planning::Agent agent(model);
+    const auto accelerator =
+        nn::has_wide_layers(model) ? nn::accelerator_for(options_.train.device, true) : nullptr;
+    const planning::Agent agent(model, accelerator.get());
     planning::PlaySettings settings = agent.settings();
     options_.trees.apply_to(settings);
     settings.budget = for_training ? budget_ : Range{budget_.high, budget_.high};
@@ -61,7 +64,8 @@ class Collector {
     if (for_training) settings.max_steps = options_.episode_steps.value_or(domain_.tuning().episode_steps);
     std::vector<Episode> episodes(requests.size());
     const size_t threads = threads_.count();
-    const size_t size = std::min(kEpisodesPerBatch, (requests.size() + threads - 1) / threads);
+    const size_t size =
+        std::min(episodes_per_batch(accelerator != nullptr), (requests.size() + threads - 1) / threads);
     threads_.for_each((requests.size() + size - 1) / size, [&](size_t batch) {
       const size_t first = batch * size;
       std::ranges::move(

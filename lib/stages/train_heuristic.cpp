@@ -2,6 +2,7 @@
 
 #include "core/progress.h"
 #include "stages/heuristic_options.h"
+#include "stages/messages.h"
 #include "stages/training_run.h"
 
 namespace coppice::stages {
@@ -11,22 +12,8 @@ using training::Example;
 
 Example example_of(const pb::LabelledTree& tree) {
   const pb::Instance& instance = tree.solution().instance();
-  Example example{find_domain(instance.domain()).features(instance.text()),
-                  {},
-                  {tree.pieces().begin(), tree.pieces().end()}};
-  const int nodes = tree.parent_size();
-  const auto on_board = [&](Piece piece) {
-    return piece >= 0 && piece < example.board.cells * example.board.piece_kinds;
-  };
-  bool sound = tree.g_size() == nodes && tree.base_size() == nodes && tree.cost_to_go_size() == nodes &&
-               tree.knowledge_size() == nodes && !tree.pieces().empty() && tree.pieces_size() % nodes == 0 &&
-               std::ranges::all_of(example.pieces, on_board);
-  for (int i = 0; sound && i < nodes; ++i) {
-    sound = i == 0 || (tree.parent(i) >= 0 && tree.parent(i) < i);
-    example.states.push_back({tree.parent(i), tree.g(i), tree.base(i), tree.cost_to_go(i),
-                              static_cast<search::Knowledge>(tree.knowledge(i))});
-  }
-  if (!sound) throw DataError("the labelled tree is malformed");
+  Example example = read_message(tree);
+  example.set_board(find_domain(instance.domain()).features(instance.text()));
   return example;
 }
 

@@ -1,12 +1,11 @@
 #include "stages/training_run.h"
 
 #include <algorithm>
-#include <bit>
+#include <filesystem>
 
-#include "core/progress.h"
 #include "core/text.h"
 #include "stages/messages.h"
-#include "stages/training_log.h"
+#include "stages/training_loop.h"
 
 namespace coppice::stages {
 namespace {
@@ -17,20 +16,6 @@ uint64_t fingerprint(const pb::Record& record, uint64_t seed) {
   return hash_bytes({reinterpret_cast<const char*>(labels.data()), labels.size() * sizeof(float)},
                     hash_bytes(record.episode().plan(),
                                mix_bits(seed) ^ stream::content_hash(*stream::instance_of(record))));
-}
-
-// By default the interval doubles whenever the epochs do, after the first twenty checkpoints.
-int checkpoint_interval(const TrainOptions& options, int epoch) {
-  const unsigned doublings =
-      std::bit_width(static_cast<unsigned>(std::max(epoch - 1, 0) / (20 * options.first_interval)));
-  return options.checkpoint_every.value_or(options.first_interval << doublings);
-}
-
-std::string summary(const training::Checkpoint& checkpoint) {
-  std::string text = fmt::format("epoch {}", checkpoint.epoch);
-  for (const auto& [name, value] : checkpoint.metrics) text += fmt::format(", {} {:.4g}", name, value);
-  if (checkpoint.validation_score) text += fmt::format(", validation {:.4g}", *checkpoint.validation_score);
-  return text;
 }
 
 }  // namespace
@@ -91,28 +76,20 @@ std::set<uint64_t> TrainingRun::choose_held_back(const std::vector<uint64_t>& ha
   return {distinct.begin(), std::next(distinct.begin(), count)};
 }
 
-void TrainingRun::write(const training::Checkpoint& checkpoint) {
-  pb::Record record;
-  write_message(checkpoint, *record.mutable_checkpoint());
-  job_.writer().write(record);
-}
-
 void TrainingRun::train(nn::Model untrained, const TrainerMaker& make_trainer, std::optional<int> epochs) {
-  training::Checkpoint current;
-  current.model = std::move(untrained);
-  if (model_) current = model_->checkpoints()[0];
-  current.metrics.clear();  // a trainer may go on from those of its own run
-  current.seed = job_.seed();
-  const int first_epoch = current.epoch;
-  const double first_seconds = current.seconds;
+  training::Checkpoint first;
+  first.model = std::move(untrained);
+  if (model_) first = model_->checkpoints()[0];
+  first.metrics.clear();  // a trainer may go on from those of its own run
+  first.interim.reset();
+  first.seed = job_.seed();
 
   job_.add_setting(fmt::format("input {:016x}", input_hash_));
   bool listed = false;
-  bool resumed = false;
+  std::optional<training::Checkpoint> resumed;
   const bool unfinished = job_.begin({}, [&](const pb::Record& record) {
     listed = true;
-    resumed = record.has_checkpoint();
-    if (resumed) current = read_message(record.checkpoint());
+    if (record.has_checkpoint()) resumed = read_message(record.checkpoint());
   });
   if (!unfinished) return;
   if (!listed) {
@@ -121,42 +98,11 @@ void TrainingRun::train(nn::Model untrained, const TrainerMaker& make_trainer, s
     job_.writer().write(record);
   }
 
-  const auto trainer = make_trainer(current, {options_.device, job_.options().threads});
+  const auto trainer =
+      make_trainer(resumed ? *resumed : first, {options_.device, job_.options().threads, options_.precision});
   const double usual_epochs = options_.seconds == kForever ? options_.default_epochs : kForever;
   if (!epochs) epochs = options_.epochs;
-  training::Schedule schedule(epochs ? *epochs : usual_epochs, options_.seconds, current.epoch - first_epoch,
-                              current.seconds - first_seconds);
-  Progress progress(job_.options().command.tool(), job_.options().quiet);
-  std::optional<TrainingLog> log;
-  if (!options_.log_folder.empty())
-    log.emplace(options_.log_folder, job_.options().command, first_epoch, resumed ? current.epoch : -1);
-  bool unwritten = false;
-  // `current` moves on only once a checkpoint is complete, so one that is due its score never lacks it.
-  const auto advance = [&](int epoch, training::Metrics metrics) {
-    const bool due = epoch % checkpoint_interval(options_, epoch) == 0 || schedule.finished();
-    current.validation_score = due ? trainer->validate() : std::nullopt;
-    trainer->save(current);
-    current.epoch = epoch;
-    current.metrics = std::move(metrics);
-    current.seconds = first_seconds + schedule.seconds_done();
-    if (log) log->add(current);
-    if (due) write(current);
-    unwritten = !due;
-  };
-  try {
-    if (schedule.finished() && !resumed) advance(current.epoch, current.metrics);
-    while (!schedule.finished()) {
-      training::Metrics metrics = trainer->run_epoch(current.epoch + 1, schedule);
-      schedule.count_epoch();
-      advance(current.epoch + 1, std::move(metrics));
-      if (progress.due()) progress.show(summary(current), schedule.fraction(0));
-    }
-    if (unwritten) advance(current.epoch, current.metrics);  // time ran out just after an epoch
-  } catch (const Interrupted&) {
-    if (unwritten) write(current);  // the last whole epoch
-    throw;
-  }
-  progress.log(fmt::format("{}, {:.1f} s", summary(current), current.seconds));
+  run_epochs(job_, options_, epochs ? *epochs : usual_epochs, *trainer, std::move(first), std::move(resumed));
 }
 
 }  // namespace coppice::stages

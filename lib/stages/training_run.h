@@ -1,5 +1,5 @@
-// What every trainer does around its method: the starting model, the validation split, limits,
-// checkpoints, progress and resuming.
+// What every trainer does around its method: the starting model, the input, the validation split, and
+// finding where to resume.
 #pragma once
 
 #include <functional>
@@ -52,7 +52,6 @@ class TrainingRun {
   void read(stream::Reader& reader, std::initializer_list<stream::Kind> kinds,
             const std::function<void(const pb::Record&)>& visit);
   std::set<uint64_t> choose_held_back(const std::vector<uint64_t>& hashes, int most) const;
-  void write(const training::Checkpoint& checkpoint);
 
   stream::Job& job_;
   const TrainOptions& options_;

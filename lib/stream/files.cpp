@@ -14,6 +14,7 @@
 #include <system_error>
 
 #include "core/errors.h"
+#include "core/machine.h"
 #include "core/stop.h"
 
 namespace coppice::stream {
@@ -113,24 +114,44 @@ void OutputFile::open_partial() {
   for (;;) {
     descriptor_ = open(partial.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     check(descriptor_ >= 0);
-    // Any other failure means a file system without locks.
-    if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    const bool locked = flock(descriptor_, LOCK_EX | LOCK_NB) == 0;
+    if (!locked && errno == EWOULDBLOCK) {
       close(descriptor_);
       throw DataError("{}: another process is writing it", partial);
     }
-    struct stat status {};
-    check(fstat(descriptor_, &status) == 0);
-    if (!S_ISREG(status.st_mode) || identity(partial) == std::pair(status.st_dev, status.st_ino)) {
-      partial_path_ = partial;
-      keep_partial_ = status.st_size > 0;
+    if (!locked) take_over(partial);
+    partial_path_ = partial;
+    if (owns_partial()) {
+      keep_partial_ = lseek(descriptor_, 0, SEEK_END) > 0;
       return;
     }
     close(descriptor_);  // the last writer renamed it between the open and the lock
   }
 }
 
+// Without locks, nothing tells a live writer from a dead one, and a requeued job must not wait for a dead
+// one. So the name moves to a copy. An earlier writer's bytes then go nowhere, and it finds that out when it
+// commits.
+void OutputFile::take_over(const std::string& partial) {
+  const std::string copy = fmt::format("{}.{}.{}", partial, host_name(), getpid());
+  close(descriptor_);
+  std::error_code error;
+  fs::copy_file(partial, copy, fs::copy_options::overwrite_existing, error);
+  descriptor_ = open(copy.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  if (!error) fs::rename(copy, partial, error);
+  if (!error) return;
+  unlink(copy.c_str());
+  throw DataError("{}: cannot write: {}", name_, error.message());
+}
+
+bool OutputFile::owns_partial() const {
+  struct stat status {};
+  return fstat(descriptor_, &status) == 0 &&
+         (!S_ISREG(status.st_mode) || identity(partial_path_) == std::pair(status.st_dev, status.st_ino));
+}
+
 OutputFile::~OutputFile() {
-  if (!partial_path_.empty() && !keep_partial_) unlink(partial_path_.c_str());
+  if (!partial_path_.empty() && !keep_partial_ && owns_partial()) unlink(partial_path_.c_str());
   close(descriptor_);
 }
 
@@ -139,8 +160,13 @@ void OutputFile::start() {
   struct stat status {};
   is_pipe_ = fstat(descriptor_, &status) == 0 && S_ISFIFO(status.st_mode);
   if (partial_path_.empty()) return;
-  keep_partial_ = start_bytes_ > 0;
-  check(ftruncate(descriptor_, static_cast<off_t>(start_bytes_)) == 0 || errno == EINVAL);
+  keep_partial_ = size_ > 0;
+  cut_to(size_);
+}
+
+void OutputFile::cut_to(uint64_t bytes) {
+  size_ = bytes;
+  check(ftruncate(descriptor_, static_cast<off_t>(bytes)) == 0 || errno == EINVAL);
 }
 
 void OutputFile::write(std::string_view bytes) {
@@ -156,13 +182,18 @@ void OutputFile::write(std::string_view bytes) {
     if (count < 0 && errno == EPIPE) throw ReaderGone();
     check(count >= 0);
     bytes.remove_prefix(count);
+    size_ += count;
   }
 }
 
 void OutputFile::commit() {
   if (partial_path_.empty()) return;
   start();
-  check(fsync(descriptor_) == 0 && rename(partial_path_.c_str(), path_.c_str()) == 0);
+  check(fsync(descriptor_) == 0);
+  if (!owns_partial())
+    throw DataError("{}: it was removed, or another process took it over, while this one wrote it",
+                    partial_path_);
+  check(rename(partial_path_.c_str(), path_.c_str()) == 0);
   partial_path_.clear();
 }
 

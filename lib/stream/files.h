@@ -41,7 +41,10 @@ class OutputFile {
   ~OutputFile();
 
   // The first write replaces what the partial file held, apart from this many bytes.
-  void continue_from(uint64_t bytes) { start_bytes_ = bytes; }
+  void continue_from(uint64_t bytes) { size_ = bytes; }
+  // Of the partial file.
+  uint64_t size() const { return size_; }
+  void cut_to(uint64_t bytes);
   void write(std::string_view bytes);
   void commit();
 
@@ -54,6 +57,8 @@ class OutputFile {
 
  private:
   void open_partial();
+  void take_over(const std::string& partial);
+  bool owns_partial() const;
   void start();
   void check(bool succeeded) const;
 
@@ -61,7 +66,7 @@ class OutputFile {
   std::string path_;
   std::string partial_path_;
   int descriptor_ = -1;
-  uint64_t start_bytes_ = 0;
+  uint64_t size_ = 0;
   bool started_ = false;
   bool is_pipe_ = false;
   bool keep_partial_ = false;

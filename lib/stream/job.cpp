@@ -47,6 +47,7 @@ Job::Job(JobOptions options)
 }
 
 void Job::add_history(const std::vector<pb::Command>& commands) {
+  const std::scoped_lock lock(mutex_);
   history_.insert(history_.end(), commands.begin(), commands.end());
 }
 
@@ -65,6 +66,7 @@ pb::Header Job::make_header(Shard shard) const {
 }
 
 bool Job::begin(Shard shard, const std::function<void(const pb::Record&)>& visit_earlier) {
+  const std::scoped_lock lock(mutex_);
   history_in_header_ = history_.size();
   const pb::Header header = make_header(shard);
   if (options_.resume && holds_work(file_.partial_path())) {
@@ -91,19 +93,21 @@ void Job::continue_partial(const pb::Header& header, const std::function<void(co
   if (!header_end) refuse("it was compressed again; use filter-stream --salvage");
   uint64_t kept_bytes = *header_end;
   uint64_t kept_records = 0;
+  std::optional<uint64_t> interim_at;
   std::vector<pb::Record> frame;
-  for (auto record = partial.next(); record && !record->has_trailer() && !record->has_header();
+  for (auto record = partial.next(); record && !interim_at && !record->has_trailer() && !record->has_header();
        record = partial.next()) {
     frame.push_back(*std::move(record));
     if (const auto boundary = partial.frame_boundary()) {
       std::ranges::for_each(frame, visit);
+      if (frame.back().checkpoint().has_interim()) interim_at = kept_bytes;
       kept_bytes = *boundary;
-      kept_records += frame.size();
+      if (!interim_at) kept_records += frame.size();
       frame.clear();
     }
   }
   file_.continue_from(kept_bytes);
-  writer_.emplace(file_, kept_records);
+  writer_.emplace(file_, kept_records, interim_at);
 }
 
 void Job::check_same_run(const pb::Header& earlier, const pb::Header& now) const {
@@ -114,27 +118,37 @@ void Job::check_same_run(const pb::Header& earlier, const pb::Header& now) const
   }
 }
 
+void Job::finish(bool interrupted) {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(finished_, true)) return;
+  // Even a run stopped before its first input tells the next stage that this was no failure.
+  if (interrupted && !writer_ && file_.partial_path().empty()) begin(options_.shard, {});
+  if (!writer_) return;
+  pb::Trailer trailer;
+  trailer.set_interrupted(interrupted);
+  trailer.mutable_commands()->Add(history_.begin() + static_cast<ptrdiff_t>(history_in_header_),
+                                  history_.end());
+  writer_->finish(std::move(trailer));
+}
+
 void Job::complete(const std::function<void()>& work) {
-  const auto finish = [&](bool interrupted) {
-    if (!writer_) return;
-    pb::Trailer trailer;
-    trailer.set_interrupted(interrupted);
-    trailer.mutable_commands()->Add(history_.begin() + static_cast<ptrdiff_t>(history_in_header_),
-                                    history_.end());
-    writer_->finish(std::move(trailer));
-  };
   try {
     work();
   } catch (const Interrupted&) {
     try {
-      // Even a run stopped before its first input tells the next stage that this was no failure.
-      if (!writer_ && file_.partial_path().empty()) begin(options_.shard, {});
       finish(true);
     } catch (const ReaderGone&) {  // the same signal stopped the reader
     }
     throw;
   }
   finish(false);
+}
+
+void Job::abandon() {
+  try {
+    finish(true);
+  } catch (const std::exception&) {  // the stream is then cut, as by a kill
+  }
 }
 
 void Job::refuse(std::string_view reason) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -47,10 +48,15 @@ class Job {
   // Runs the work and writes the trailer, marked as interrupted if the work throws Interrupted.
   void complete(const std::function<void()>& work);
 
+  // From any thread: ends the stream as interrupted, without waiting for the work.
+  void abandon();
+  // Whether --resume could go on from this run.
+  bool is_resumable() const { return !file_.partial_path().empty(); }
   // Refuses to resume, for the given reason.
   [[noreturn]] void refuse(std::string_view reason) const;
 
  private:
+  void finish(bool interrupted);
   pb::Header make_header(Shard shard) const;
   void check_same_run(const pb::Header& earlier, const pb::Header& now) const;
   void continue_partial(const pb::Header& header, const std::function<void(const pb::Record&)>& visit);
@@ -61,6 +67,8 @@ class Job {
   std::vector<pb::Command> history_;
   size_t history_in_header_ = 0;
   std::optional<Writer> writer_;
+  bool finished_ = false;
+  std::recursive_mutex mutex_;  // against abandon()
 };
 
 // The files that a run reads, standard input included. Throws UsageError if two readers would share it.

@@ -8,7 +8,9 @@
 
 namespace coppice::stream {
 
-std::string kind_name(Kind kind) { return pb::Record::descriptor()->FindFieldByNumber(kind)->name(); }
+std::string kind_name(Kind kind) {
+  return std::string(pb::Record::descriptor()->FindFieldByNumber(kind)->name());
+}
 
 std::string describe_kind(Kind kind) {
   switch (kind) {

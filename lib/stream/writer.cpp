@@ -25,13 +25,14 @@ std::string encode(const pb::Record& record) {
   return bytes;
 }
 
-Writer::Writer(OutputFile& file, uint64_t records) : file_(file), records_(records) {
+Writer::Writer(OutputFile& file, uint64_t records, std::optional<uint64_t> interim_at)
+    : file_(file), records_(records), interim_at_(interim_at) {
   ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1);
   ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, 1);
   flusher_ = std::jthread([this](const std::stop_token& stop) { flush_now_and_then(stop); });
 }
 
-Writer::Writer(OutputFile& file, const pb::Header& header) : Writer(file, 0) {
+Writer::Writer(OutputFile& file, const pb::Header& header) : Writer(file, 0, std::nullopt) {
   pb::Record record;
   *record.mutable_header() = header;
   const std::scoped_lock lock(mutex_);
@@ -58,18 +59,31 @@ void Writer::write_encoded(std::string_view record) {
   if (pending_.size() >= std::min(flushed_bytes_ / 4, kLargestFrameBytes)) flush();
 }
 
+void Writer::write_interim(const pb::Record& record) {
+  if (file_.partial_path().empty()) return write(record);
+  std::string bytes = encode(record);
+  const std::scoped_lock lock(mutex_);
+  flush_header();
+  flush();
+  const uint64_t start = interim_at_.value_or(file_.size());
+  pending_ = std::move(bytes);
+  flush();
+  interim_at_ = start;
+}
+
 void Writer::finish(pb::Trailer trailer) {
   const std::scoped_lock lock(mutex_);
   flush_header();
   flush();
+  if (trailer.interrupted() && std::exchange(interim_at_, std::nullopt)) ++records_;
   // The trailer has a frame of its own, which resuming cuts off.
   pb::Record record;
   trailer.set_records(records_);
   *record.mutable_trailer() = std::move(trailer);
   pending_ = encode(record);
   flush();
-  if (record.trailer().interrupted()) return file_.keep_partial();
-  file_.commit();
+  record.trailer().interrupted() ? file_.keep_partial() : file_.commit();
+  error_ = std::make_exception_ptr(Interrupted("stopped by a signal"));  // for work that was abandoned
 }
 
 void Writer::flush_header() {
@@ -86,6 +100,7 @@ void Writer::flush() {
     const size_t size =
         ZSTD_compress2(context_.get(), frame_.data(), frame_.size(), pending_.data(), pending_.size());
     if (ZSTD_isError(size) != 0) throw DataError("cannot compress: {}", ZSTD_getErrorName(size));
+    if (interim_at_) file_.cut_to(*std::exchange(interim_at_, std::nullopt));
     file_.write({frame_.data(), size});
   } catch (...) {
     error_ = std::current_exception();  // nothing may follow a frame that was written in part

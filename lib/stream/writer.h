@@ -6,6 +6,7 @@
 #include <exception>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <thread>
 
@@ -23,8 +24,9 @@ class Writer {
  public:
   Writer(OutputFile& file, const pb::Header& header);
 
-  // Continues a segment whose header and first records are already in the file.
-  Writer(OutputFile& file, uint64_t records);
+  // Continues a segment whose header and first records are already in the file, and perhaps an interim record
+  // after them.
+  Writer(OutputFile& file, uint64_t records, std::optional<uint64_t> interim_at);
 
   // Leaves the records in the partial file for --resume.
   ~Writer();
@@ -32,6 +34,9 @@ class Writer {
   void write(const pb::Record& record) { write_encoded(encode(record)); }
   void write_encoded(std::string_view record);
 
+  // A record for --resume, which the next write takes out of the partial file again. So a finished file is
+  // the same however often its run was stopped. A pipe takes it as any other record.
+  void write_interim(const pb::Record& record);
   // Writes the trailer, and commits the file unless it is marked interrupted.
   void finish(pb::Trailer trailer);
 
@@ -43,6 +48,7 @@ class Writer {
   OutputFile& file_;
   std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context_{ZSTD_createCCtx(), ZSTD_freeCCtx};
   uint64_t records_ = 0;
+  std::optional<uint64_t> interim_at_;  // in the file
   uint64_t flushed_bytes_ = 0;
   std::string header_;  // until it is written
   std::string pending_;

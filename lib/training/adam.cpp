@@ -8,8 +8,9 @@
 
 namespace coppice::training {
 
-Adam::Adam(std::vector<at::Tensor> parameters, const AdamState& saved, size_t offset)
-    : parameters_(std::move(parameters)), steps_(saved.steps) {
+Adam::Adam(std::vector<at::Tensor> parameters, const AdamState& saved, size_t offset, size_t number)
+    : parameters_(std::move(parameters)),
+      steps_(saved.steps.empty() ? 0 : saved.steps[std::min(number, saved.steps.size() - 1)]) {
   std::vector<at::Tensor> parts;
   parts.reserve(parameters_.size());
   for (const at::Tensor& parameter : parameters_) parts.push_back(parameter.detach().view({-1}));
@@ -58,7 +59,7 @@ void Adam::check_finite() const {
 }
 
 void Adam::append_to(AdamState& state) const {
-  state.steps = std::max(state.steps, steps_);
+  state.steps.push_back(steps_);
   std::ranges::copy(nn::to_floats(first_), std::back_inserter(state.first_moments));
   std::ranges::copy(nn::to_floats(second_), std::back_inserter(state.second_moments));
 }

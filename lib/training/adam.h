@@ -19,8 +19,9 @@ class Adam {
     double weight_decay = 0;
   };
 
-  // The parameters' moments start at `offset` in the saved state, if there is one.
-  Adam(std::vector<at::Tensor> parameters, const AdamState& saved, size_t offset);
+  // The parameters' moments start at `offset` in the saved state, if there is one, of which this is optimiser
+  // `number`.
+  Adam(std::vector<at::Tensor> parameters, const AdamState& saved, size_t offset, size_t number = 0);
 
   // The loss's gradient, flat. Several threads may call this at once.
   at::Tensor gradient(const at::Tensor& loss) const;

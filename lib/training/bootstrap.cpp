@@ -1,5 +1,5 @@
 // Bootstrap: each epoch is a round, which searches with the network and then trains on what was solved.
-// A round needs only the checkpoint before it, so no trees are kept for resuming.
+// A round needs only the checkpoint before it, so only an interim checkpoint holds trees.
 #include <fmt/format.h>
 
 #include <numeric>
@@ -31,97 +31,136 @@ class BootstrapTrainer : public Trainer {
       : learner_(start, settings, hardware),
         bootstrap_(bootstrap),
         work_(std::move(work)),
-        last_(start.metrics) {}
+        last_(start.metrics) {
+    if (!start.interim || start.interim->replay.empty()) return;
+    draw_instances(start.epoch + 1);
+    if (start.interim->replay.size() != drawn_.size())
+      throw DataError("the checkpoint's round does not fit the input");
+    examples_ = start.interim->replay;
+    learner_.threads.for_each(drawn_.size(), [&](size_t i) {
+      if (is_solved(examples_[i])) examples_[i].set_board(work_.training.features(drawn_[i]));
+    });
+  }
 
   Metrics run_epoch(int epoch, const Schedule& schedule) override {
+    if (drawn_.empty()) draw_instances(epoch);
     const bool starved = last_.contains("coverage") && last_["coverage"] < kLeastCoverage;
-    const double factor = std::clamp(last_["limit_factor"] * (starved ? 2 : 1), 1.0, 0x1p30);
-    last_ = {{"limit_factor", factor}, {"for_coverage", last_["for_coverage"]}};
-    std::vector<Attempt> attempts = draw_attempts(epoch);
-    search(attempts, epoch, /*scrambled=*/false, schedule);
-    report(attempts, epoch);
-    if (last_["for_coverage"] > 0) learner_.settings.loss = bootstrap_.for_coverage;
-    if (last_.contains("coverage") ? last_["coverage"] < kLeastCoverage
-                                   : std::ranges::none_of(attempts, &Attempt::solved))
-      search(attempts, epoch, /*scrambled=*/true, schedule);
+    round_ = {{"limit_factor", std::clamp(last_["limit_factor"] * (starved ? 2 : 1), 1.0, 0x1p30)},
+              {"for_coverage", last_["for_coverage"]}};
 
-    std::vector<Example> examples;
-    for (Attempt& attempt : attempts) {
-      if (attempt.solved()) examples.push_back(std::move(attempt.example));
+    const bool searched = search(epoch, /*scrambled=*/false, schedule);
+    if (const std::string line = judge_round(epoch); searched && !line.empty()) work_.tell(line);
+    if (round_["for_coverage"] > 0) learner_.settings.loss = bootstrap_.for_coverage;
+    if (round_.contains("coverage") ? round_["coverage"] < kLeastCoverage : learner_.tallies["solved"] == 0)
+      search(epoch, /*scrambled=*/true, schedule);
+
+    std::vector<const Example*> solved;
+    for (const Example& example : examples_) {
+      if (is_solved(example)) solved.push_back(&example);
     }
-    if (!examples.empty()) last_["loss"] = learner_.train(epoch, schedule, examples);
-    return last_;
+    const auto draw = [&](LabelledBatch& part, std::span<Rng> instances) {
+      for (Rng& rng : instances) part.add_example(*solved[rng.below(solved.size())], learner_.settings, rng);
+    };
+    if (!solved.empty()) round_["loss"] = learner_.train(epoch, schedule, draw);
+    return round_;
   }
 
   std::optional<double> validate() override { return search_score(learner_, work_, limits()); }
   void save(Checkpoint& checkpoint) const override { learner_.save(checkpoint); }
 
+  Interim interim() const override {
+    Interim interim = learner_.interim();
+    for (const Example& example : examples_) interim.replay.push_back({{}, example.states, example.pieces});
+    return interim;
+  }
+
+  void close_epoch() override {
+    learner_.close_epoch();
+    last_ = round_;
+    drawn_.clear();
+    examples_.clear();
+  }
+
  private:
   struct Attempt {
-    size_t index;
     bool made = false;  // and not cut short by the end of training
     Example example{};
-
-    bool solved() const { return !example.states.empty(); }
   };
 
-  std::vector<Attempt> draw_attempts(int epoch) const {
-    std::vector<size_t> order(work_.training.size());
-    std::iota(order.begin(), order.end(), 0);
-    Rng(learner_.seed, epoch).shuffle(order);
-    std::vector<Attempt> attempts(std::min<size_t>(order.size(), bootstrap_.instances));
-    for (size_t i = 0; i < attempts.size(); ++i) attempts[i].index = order[i];
-    return attempts;
+  static bool is_solved(const Example& example) { return !example.states.empty(); }
+
+  void draw_instances(int epoch) {
+    drawn_.resize(work_.training.size());
+    std::iota(drawn_.begin(), drawn_.end(), 0);
+    Rng(learner_.seed, epoch).shuffle(drawn_);
+    drawn_.resize(std::min<size_t>(drawn_.size(), bootstrap_.instances));
+    examples_.resize(drawn_.size());
   }
 
   search::Limits limits() const {
-    const double factor = last_.contains("limit_factor") ? last_.at("limit_factor") : 1;
+    const double factor = round_.contains("limit_factor") ? round_.at("limit_factor") : 1;
     return {work_.limits.seconds * factor,
             static_cast<uint64_t>(std::min(static_cast<double>(work_.limits.expansions) * factor, 1e18)),
             work_.limits.bytes};
   }
 
-  // Sets the round's coverage, unless the end of training left too few searches to tell.
-  void report(const std::vector<Attempt>& attempts, int epoch) {
-    constexpr ptrdiff_t kLeastSearches = 20;
-    const auto made = std::ranges::count(attempts, true, &Attempt::made);
-    if (made < std::min(kLeastSearches, std::ssize(attempts))) return;
-    const auto solved = std::ranges::count_if(attempts, &Attempt::solved);
-    const double coverage = last_["coverage"] = static_cast<double>(solved) / static_cast<double>(made);
+  // Sets the round's coverage and describes it, unless the end of training left too few searches to tell.
+  std::string judge_round(int epoch) {
+    constexpr size_t kLeastSearches = 20;
+    const double made = learner_.tallies["made"];
+    const double solved = learner_.tallies["solved"];
+    if (made < static_cast<double>(std::min(kLeastSearches, drawn_.size()))) return "";
+    const double coverage = round_["coverage"] = solved / made;
     std::string line =
-        fmt::format("round {}: solved {} of {} ({:.1f}%)", epoch - 1, solved, made, 100 * coverage);
-    if (last_["limit_factor"] > 1) line += fmt::format(" with {} times the limit", last_["limit_factor"]);
-    if (coverage < kEnoughCoverage && std::exchange(last_["for_coverage"], 1) == 0)
+        fmt::format("round {}: solved {:.0f} of {:.0f} ({:.1f}%)", epoch - 1, solved, made, 100 * coverage);
+    if (round_["limit_factor"] > 1) line += fmt::format(" with {} times the limit", round_["limit_factor"]);
+    if (coverage < kEnoughCoverage && std::exchange(round_["for_coverage"], 1) == 0)
       line += "; training for coverage before short plans";
     if (coverage < kLeastCoverage) line += "; adding scrambles of the goal, and doubling the limit";
-    work_.tell(line);
+    return line;
   }
 
-  // Searches the unsolved. With a time limit it leaves half of what remains for training.
-  void search(std::vector<Attempt>& attempts, int epoch, bool scrambled, const Schedule& schedule) {
+  // Searches the unsolved, from where an interim checkpoint left off. False if that was the end.
+  // With a time limit it leaves half of what remains for training.
+  bool search(int epoch, bool scrambled, const Schedule& schedule) {
+    double& done = learner_.tallies[scrambled ? "scrambles_searched" : "searched"];
+    auto next = static_cast<size_t>(done);
+    if (next >= drawn_.size()) return false;
     const GuideMaker guides = learner_.guides();
     const double reserve = std::min(schedule.seconds_left() / 2, 1e18);
-    learner_.threads.for_each(attempts.size(), [&](size_t i) {
-      Attempt& attempt = attempts[i];
+    const auto attempt = [&](size_t i) -> Attempt {
       const double left = schedule.seconds_left() - reserve;
-      if (attempt.solved() || left <= 0) return;
+      if (is_solved(examples_[i]) || left <= 0) return {};
       search::Limits cut = limits();
       cut.seconds = std::min(cut.seconds, left);
-      Rng rng(learner_.seed, epoch, attempt.index);
+      Rng rng(learner_.seed, epoch, drawn_[i]);
       const search::LabelledTree tree = work_.training.label(
-          attempt.index,
+          drawn_[i],
           {.detours = bootstrap_.detours, .limits = cut, .needs_proof = false, .scrambled = scrambled},
           guides, rng);
-      attempt.made =
-          !tree.nodes.empty() || tree.result.stopped_by != search::StoppedBy::kTime || cut.seconds < left;
-      if (!tree.nodes.empty()) attempt.example = example_of(work_.training.features(attempt.index), tree);
-    });
+      if (tree.nodes.empty())
+        return {tree.result.stopped_by != search::StoppedBy::kTime || cut.seconds < left};
+      return {true, example_of(work_.training.features(drawn_[i]), tree)};
+    };
+    const auto keep = [&](Attempt result) {
+      if (!scrambled && result.made) ++learner_.tallies["made"];
+      if (!scrambled && is_solved(result.example)) ++learner_.tallies["solved"];
+      if (is_solved(result.example)) examples_[static_cast<size_t>(done)] = std::move(result.example);
+      ++done;
+      schedule.at_pause();
+    };
+    learner_.threads.map_in_order([&] { return next < drawn_.size() ? std::optional(next++) : std::nullopt; },
+                                  attempt, keep);
+    return true;
   }
 
   Learner learner_;
   BootstrapSettings bootstrap_;
   Workload work_;
   Metrics last_;  // of the round before
+  Metrics round_ = last_;
+  std::vector<size_t> drawn_;      // this round's instances
+  std::vector<Example> examples_;  // of each, with no states while it is unsolved
 };
 
 }  // namespace

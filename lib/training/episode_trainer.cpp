@@ -51,7 +51,8 @@ EpisodeTrainer::Part& EpisodeTrainer::add_part() {
 
 void EpisodeTrainer::start_optimisers(const AdamState& saved) {
   size_t offset = 0;
-  for (Part& part : parts_) offset += part.adam.emplace(part.parameters.tensors(), saved, offset).size();
+  for (size_t i = 0; i < parts_.size(); ++i)
+    offset += parts_[i].adam.emplace(parts_[i].parameters.tensors(), saved, offset, i).size();
 }
 
 nn::Model EpisodeTrainer::current_model() const {

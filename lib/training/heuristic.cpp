@@ -21,6 +21,8 @@ class SupervisedTrainer : public Trainer {
   }
 
   void save(Checkpoint& checkpoint) const override { learner_.save(checkpoint); }
+  Interim interim() const override { return learner_.interim(); }
+  void close_epoch() override { learner_.close_epoch(); }
 
  private:
   Learner learner_;

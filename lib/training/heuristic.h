@@ -57,24 +57,6 @@ struct DaviSettings {
   double threshold = 8;  // epsilon
 };
 
-// One instance and its labelled tree.
-struct Example {
-  struct State {
-    int32_t parent;
-    float g;
-    float base;
-    float cost_to_go;
-    search::Knowledge knowledge;
-
-    bool is_exact() const {
-      return knowledge == search::Knowledge::kOnPlan || knowledge == search::Knowledge::kExact;
-    }
-  };
-  BoardFeatures board;
-  std::vector<State> states;
-  std::vector<Piece> pieces;  // [states, pieces per state]
-};
-
 // Instances without labels, and the calls of their Domain.
 class Problems {
  public:

@@ -1,6 +1,8 @@
 // The losses of a heuristic network. Its corrections are [states, 1], in units of cost.
 #pragma once
 
+#include <numeric>
+
 #include "nn/torch_ops.h"
 #include "training/labelled_batch.h"
 
@@ -9,11 +11,41 @@ namespace coppice::training {
 // Squared error. Where a target is only a lower bound, an estimate above it is no error.
 // An underestimate costs a search some expansions, but an overestimate can hide the best plan, so it
 // may be weighted more: the network then learns a low expectile of the cost to go instead of its mean.
-inline at::Tensor l2_loss(const nn::TorchOps& ops, const at::Tensor& corrections, const LabelledBatch& batch,
+// The columns are those of LabelledBatch::targets.
+inline at::Tensor l2_loss(const at::Tensor& corrections, const std::vector<at::Tensor>& columns,
                           double overestimate_weight) {
-  const auto columns = ops.copy(batch.targets, 3).unbind(1);
   const at::Tensor error = corrections.view({-1}) - columns[0];
   return (at::where(error < 0, columns[1], overestimate_weight * columns[2]) * error.square()).sum();
+}
+
+// DAVI's targets, as those columns: y = min over moves of (cost + J_target(successor)), and 0 at a goal.
+// `corrections` are the target network's. All of it stays on their device, so the host never waits for them.
+inline std::vector<at::Tensor> davi_targets(const nn::TorchOps& ops, const at::Tensor& corrections,
+                                            const Lookahead& lookahead) {
+  const std::vector<int32_t>& starts = lookahead.starts;
+  int32_t most = 1;
+  for (size_t i = 1; i < starts.size(); ++i) most = std::max(most, starts[i] - starts[i - 1]);
+  std::vector<int32_t> slots((starts.size() - 1) * most, starts.back());  // a spare one has no plan
+  for (size_t i = 1; i < starts.size(); ++i)
+    std::iota(&slots[(i - 1) * most], &slots[(i - 1) * most] + starts[i] - starts[i - 1], starts[i - 1]);
+
+  const auto moves = ops.copy(lookahead.moves, 2).unbind(1);
+  const auto states = ops.copy(lookahead.states, 4).unbind(1);
+  const at::Tensor costs = at::addcmul(moves[0], moves[1], corrections.view({-1}).clamp_min(0));
+  const at::Tensor least = at::constant_pad_nd(costs, {0, 1}, Lookahead::kNoPlan)
+                               .index_select(0, ops.index(slots))
+                               .view({-1, most})
+                               .amin(1);
+  const at::Tensor y = at::minimum(least, states[2]);
+
+  // A stray's ceiling is the margin above the target before it, which may be a ceiling too. That is a running
+  // minimum, once the margins are taken out. Any other state is too far above the one before to have a
+  // ceiling.
+  constexpr double kFar = 2 * Lookahead::kNoPlan;
+  const at::Tensor rise = (states[3].to(at::kDouble) * (Lookahead::kDeadEndMargin - kFar) + kFar).cumsum(0);
+  const at::Tensor level = y - rise;
+  const at::Tensor lowest = std::get<0>(level.cummin(0));
+  return {(lowest + rise).to(at::kFloat) - states[0], states[1], states[1] * (level == lowest)};
 }
 
 // L* (Chrestien et al., 2022), with softplus for each step function. A state on the plan should have a lower

@@ -16,11 +16,27 @@ struct Ranking {
 // its search generated. Those on another plan of the same cost count as on it.
 Ranking draw_ranking(const Example& example, Rng& rng);
 
+// What DAVI's targets follow from, once the target network has valued the successors of a batch's states.
+struct Lookahead {
+  static constexpr float kNoPlan = 1e5;
+  // A dead end's value would rise for ever, so it is only taught to be this far above the state before it.
+  static constexpr float kDeadEndMargin = 10;
+
+  explicit Lookahead(const nn::BoardInput& input) : successors(input) {}
+
+  nn::BoardBatch successors;
+  std::vector<int32_t> starts{0};  // each state's first successor, and the end
+  std::vector<float> moves;        // [successors, 2]: the step plus the base, and 0 at a goal or else 1
+  // [states, 4]: the base, the weight, 0 at a goal or else kNoPlan, and 1 if it strayed from the state
+  // before.
+  std::vector<float> states;
+};
+
 // Each loss is a weighted sum, in which every instance counts 1.
 struct LabelledBatch {
   static constexpr size_t kPairsPerState = 8;
 
-  explicit LabelledBatch(const nn::BoardInput& input) : inputs(input) {}
+  explicit LabelledBatch(const nn::BoardInput& input) : inputs(input), lookahead(input) {}
 
   // On a board turned at random, with no more than settings.states of its states.
   void add_example(const Example& example, const HeuristicSettings& settings, Rng& rng);
@@ -33,6 +49,7 @@ struct LabelledBatch {
   void add_ranking(const Example& example, const Ranking& ranking, bool open_pairs_only, Rng& rng);
 
   nn::BoardBatch inputs;
+  Lookahead lookahead;  // for DAVI, in place of the targets
   // [states, 3] for L2: the target less the base, and the weights of errors below and above it.
   std::vector<float> targets;
   // [states, 2] for L*: g + base, and 1 where the network's correction counts. At a goal h is 0.

@@ -22,7 +22,8 @@ size_t part_size(nn::HeuristicKind kind, const HeuristicSettings& settings) {
   return std::max(1, std::min(boards, kind == nn::HeuristicKind::kMlp ? 512 : 64) / settings.states);
 }
 
-double mean(std::span<const double> values) {
+template <class Values>
+double mean(const Values& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
@@ -32,26 +33,46 @@ struct Learner::Torch {
   struct Network {
     Network(const nn::Model& model, at::Device device, uint64_t seed)
         : parameters(model, device, Rng(seed)), net(model, parameters) {}
-
     nn::TorchOps::Parameters parameters;
     nn::HeuristicNet<nn::TorchOps> net;
   };
 
-  Torch(const Checkpoint& start, const std::string& device_name)
+  Torch(const Checkpoint& start, const Hardware& hardware)
       : model(start.model),
-        device(nn::choose_device(device_name)),
-        ops(device),
+        device(nn::choose_device(hardware.device)),
         current(model, device, start.seed),
-        adam(current.parameters.tensors(), start.optimiser, 0) {}
+        ops(device, style(hardware)),
+        adam(current.parameters.tensors(), start.optimiser, 0) {
+    if (!start.interim) return;
+    losses = start.interim->losses;
+    if (!start.interim->target.empty())
+      target.emplace(nn::Model{model.domain, model.network, model.shape, start.interim->target}, device, 0);
+  }
+
+  // A small network's time goes on launching kernels, and conversions would only add to them.
+  nn::TorchOps::Style style(const Hardware& hardware) const {
+    using Style = nn::TorchOps::Style;
+    if (hardware.precision == "auto" ? nn::has_bfloat16(device) && nn::is_large(snapshot())
+                                     : hardware.precision == "mixed")
+      return Style::kMixed;
+    return device.is_cpu() && !hardware.as_gpu ? Style::kKernels : Style::kPortable;
+  }
 
   at::Tensor corrections(const Network& network, const nn::BoardBatch& batch) {
     nn::use_one_torch_thread();
-    return network.net.outputs(ops, batch) * network.net.cost_scale;
+    return batch.states() == 0 ? ops.copy({}, 1) : network.net.outputs(ops, batch) * network.net.cost_scale;
+  }
+
+  std::vector<at::Tensor> targets(const LabelledBatch& batch) {
+    if (batch.lookahead.states.empty()) return ops.copy(batch.targets, 3).unbind(1);
+    const at::NoGradGuard no_grad;
+    return davi_targets(ops, corrections(*target, batch.lookahead.successors), batch.lookahead);
   }
 
   at::Tensor loss(const LabelledBatch& batch, const HeuristicLoss& kind) {
+    const std::vector<at::Tensor> wanted = targets(batch);
     const at::Tensor values = corrections(current, batch.inputs);
-    at::Tensor squares = l2_loss(ops, values, batch, kind.overestimate_weight);
+    at::Tensor squares = l2_loss(values, wanted, kind.overestimate_weight);
     if (!kind.ranks) return squares;
     return lstar_loss(ops, values, batch, kind.temperature) + kind.regression_weight * squares;
   }
@@ -60,12 +81,76 @@ struct Learner::Torch {
     return {model.domain, model.network, model.shape, current.parameters.weights()};
   }
 
+  // Waits for the device.
+  const std::vector<float>& all_losses() {
+    if (!unread_losses.empty())
+      std::ranges::copy(nn::to_floats(at::stack(std::exchange(unread_losses, {}))),
+                        std::back_inserter(losses));
+    return losses;
+  }
+
   nn::Model model;  // its weights are those at the start
   at::Device device;
-  nn::TorchOps ops;
   Network current;
+  nn::TorchOps ops;
   std::optional<Network> target;
   Adam adam;
+  std::vector<float> losses;  // of this epoch's updates
+  std::vector<at::Tensor> unread_losses;
+};
+
+struct Learner::Epoch {
+  // What some of a mini-batch's instances add to an update.
+  struct Share {
+    at::Tensor loss;
+    at::Tensor gradient;
+    size_t successors;
+  };
+
+  bool has_room_for(size_t update) const {
+    return std::cmp_less(update, learner.settings.updates_per_epoch) &&
+           (update == 0 || !schedule.out_of_time());
+  }
+
+  LabelledBatch instances(size_t update, size_t first, size_t end) const {
+    throw_if_stopped();
+    std::vector<Rng> generators;
+    for (size_t i = first; i < end; ++i) generators.emplace_back(learner.seed, number, update, i);
+    LabelledBatch batch(learner.input);
+    draw(batch, generators);
+    return batch;
+  }
+
+  Share share_of(const LabelledBatch& batch) const {
+    const at::Tensor loss = learner.torch_->loss(batch, learner.settings.loss) / learner.settings.batch;
+    return {loss.detach(), learner.torch_->adam.gradient(loss), batch.lookahead.successors.states()};
+  }
+
+  void update(std::vector<Share> shares) const {
+    Torch& torch = *learner.torch_;
+    const HeuristicSettings& settings = learner.settings;
+    Share& all = shares[0];
+    for (const Share& share : std::span(shares).subspan(1))
+      all = {all.loss + share.loss, all.gradient.add_(share.gradient), all.successors + share.successors};
+    const auto made = static_cast<double>(learner.updates_made());
+    // Adam's first steps move every weight by the full rate, which can switch units off for good.
+    const double warmth = number > 1 ? 1 : std::min(1.0, (made + 1) / kWarmUpUpdates);
+    torch.adam.step(all.gradient, {settings.learning_rate * warmth *
+                                       (1 - schedule.fraction(made / settings.updates_per_epoch)),
+                                   settings.max_gradient_norm, settings.weight_decay});
+    torch.unread_losses.push_back(all.loss);
+    if (all.successors > 0) learner.tallies["successors"] += static_cast<double>(all.successors);
+    if (check && learner.updates_made() % check_every == 0)
+      check(mean(std::span(torch.all_losses()).last(check_every)));
+    schedule.at_pause();
+  }
+
+  Learner& learner;
+  int number;
+  const Schedule& schedule;
+  const Draw& draw;
+  int check_every;
+  const std::function<void(double)>& check;
 };
 
 Learner::Learner(const Checkpoint& start, const HeuristicSettings& settings, const Hardware& hardware)
@@ -75,44 +160,47 @@ Learner::Learner(const Checkpoint& start, const HeuristicSettings& settings, con
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, 1 << 30);
   nn::use_one_torch_thread();
-  torch_ = std::make_unique<Torch>(start, hardware.device);
+  torch_ = std::make_unique<Torch>(start, hardware);
+  if (start.interim) tallies = start.interim->tallies;
 }
 
 Learner::~Learner() = default;
 
+size_t Learner::updates_made() const { return torch_->losses.size() + torch_->unread_losses.size(); }
+
 double Learner::train(int epoch, const Schedule& schedule, const Draw& draw, int check_every,
                       const std::function<void(double)>& check) {
-  const size_t batch = settings.batch;
-  const size_t size = torch_->device.is_cpu() ? part_size(input.kind, settings) : batch;
-  const size_t parts = (batch + size - 1) / size;
-  std::vector<at::Tensor> losses;
-  for (int update = 0; update < settings.updates_per_epoch && (update == 0 || !schedule.out_of_time());
-       ++update) {
-    std::vector<at::Tensor> part_losses(parts);
-    std::vector<at::Tensor> gradients(parts);
-    threads.for_each(parts, [&](size_t part) {
-      throw_if_stopped();
-      std::vector<Rng> instances;
-      for (size_t i = part * size; i < std::min(batch, (part + 1) * size); ++i)
-        instances.emplace_back(seed, epoch, update, i);
-      LabelledBatch labelled(input);
-      draw(labelled, instances);
-      const at::Tensor loss = torch_->loss(labelled, settings.loss) / static_cast<double>(batch);
-      gradients[part] = torch_->adam.gradient(loss);
-      part_losses[part] = loss.detach();
-    });
-    for (size_t part = 1; part < parts; ++part) gradients[0] += gradients[part];
-    const double fraction = schedule.fraction(static_cast<double>(update) / settings.updates_per_epoch);
-    // Adam's first steps move every weight by the full rate, which can switch units off for good.
-    const double warmth = epoch > 1 ? 1 : std::min(1.0, (update + 1) / kWarmUpUpdates);
-    torch_->adam.step(gradients[0], {settings.learning_rate * warmth * (1 - fraction),
-                                     settings.max_gradient_norm, settings.weight_decay});
-    losses.push_back(at::stack(part_losses).sum());
-    if (check && losses.size() % check_every == 0)
-      check(at::stack(at::TensorList(losses).slice(losses.size() - check_every)).mean().item<double>());
-  }
+  const Epoch work{*this, epoch, schedule, draw, check_every, check};
+  torch_->ops.style() == nn::TorchOps::Style::kKernels ? train_in_parts(work) : train_ahead(work);
   torch_->adam.check_finite();
-  return at::stack(losses).mean().item<double>();
+  return mean(torch_->all_losses());
+}
+
+// On the CPU, the threads share each mini-batch.
+void Learner::train_in_parts(const Epoch& epoch) {
+  const size_t batch = settings.batch;
+  const size_t size = part_size(input.kind, settings);
+  while (epoch.has_room_for(updates_made())) {
+    std::vector<Epoch::Share> shares((batch + size - 1) / size);
+    threads.for_each(shares.size(), [&](size_t part) {
+      shares[part] =
+          epoch.share_of(epoch.instances(updates_made(), part * size, std::min(batch, (part + 1) * size)));
+    });
+    epoch.update(std::move(shares));
+  }
+}
+
+// For a GPU, one thread at a time feeds it while the others draw the mini-batches to come.
+void Learner::train_ahead(const Epoch& epoch) {
+  constexpr size_t kBatchesPerThread = 2;
+  size_t next = updates_made();
+  threads.map_in_order([&] { return epoch.has_room_for(next) ? std::optional(next++) : std::nullopt; },
+                       [&](size_t update) { return epoch.instances(update, 0, settings.batch); },
+                       [&](const LabelledBatch& batch) {
+                         throw_if_stopped();
+                         if (epoch.has_room_for(updates_made())) epoch.update({epoch.share_of(batch)});
+                       },
+                       kBatchesPerThread);
 }
 
 double Learner::train(int epoch, const Schedule& schedule, std::span<const Example> examples) {
@@ -145,11 +233,6 @@ void Learner::set_target() {
   for (size_t i = 0; i < weights.size(); ++i) torch_->target->parameters.tensors()[i].copy_(weights[i]);
 }
 
-std::vector<float> Learner::target_corrections(const nn::BoardBatch& batch) const {
-  const at::NoGradGuard no_grad;
-  return nn::to_floats(torch_->corrections(*torch_->target, batch));
-}
-
 GuideMaker Learner::guides() const {
   const nn::Model model = torch_->snapshot();
   return nn::make_guides(model, nn::is_large(model) ? torch_->device.str() : "cpu");
@@ -159,6 +242,17 @@ void Learner::save(Checkpoint& checkpoint) const {
   checkpoint.model = torch_->snapshot();
   checkpoint.optimiser = {};
   torch_->adam.append_to(checkpoint.optimiser);
+}
+
+Interim Learner::interim() const {
+  torch_->adam.check_finite();  // or it would replace a sound one
+  return {torch_->all_losses(), tallies,
+          torch_->target ? torch_->target->parameters.weights() : std::vector<nn::Weights>()};
+}
+
+void Learner::close_epoch() {
+  torch_->losses.clear();
+  tallies.clear();
 }
 
 std::optional<double> search_score(Learner& learner, const Workload& work, search::Limits limits) {

@@ -16,7 +16,8 @@ class Learner {
   Learner(const Learner&) = delete;
   Learner& operator=(const Learner&) = delete;
 
-  // An epoch's updates. Every `check_every` of them, check() is given their mean loss. Returns that of all.
+  // Makes the rest of an epoch's updates, and returns the mean loss of all. Every `check_every` of them,
+  // check() is given their mean loss.
   double train(int epoch, const Schedule& schedule, const Draw& draw, int check_every = 0,
                const std::function<void(double)>& check = {});
   double train(int epoch, const Schedule& schedule, std::span<const Example> examples);
@@ -24,21 +25,28 @@ class Learner {
   // The mean loss, always on the same draw of states.
   double loss_on(std::span<const Example> examples);
 
-  // DAVI's target network: a copy of the weights as they are now, and its corrections.
+  // DAVI's target network becomes a copy of the weights as they are now.
   void set_target();
-  std::vector<float> target_corrections(const nn::BoardBatch& batch) const;
-
   // For search with the weights as they are now.
   GuideMaker guides() const;
   void save(Checkpoint& checkpoint) const;
+  Interim interim() const;
+  void close_epoch();
+  size_t updates_made() const;  // in this epoch
 
   HeuristicSettings settings;
   const nn::BoardInput input;
   const uint64_t seed;
   Threads threads;
+  Metrics tallies;  // of this epoch. It counts the "successors" of DAVI, and a method may add its own.
 
  private:
   struct Torch;
+  struct Epoch;
+
+  void train_in_parts(const Epoch& epoch);
+  void train_ahead(const Epoch& epoch);
+
   std::unique_ptr<Torch> torch_;
 };
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -10,18 +11,29 @@
 
 #include "core/stop.h"
 #include "nn/model.h"
+#include "training/example.h"
 
 namespace coppice::training {
 
 using Metrics = std::map<std::string, double>;
 
 struct AdamState {
-  uint64_t steps = 0;
+  std::vector<uint64_t> steps;       // for each optimiser, or one for all
   std::vector<float> first_moments;  // in the order of the weights, or empty
   std::vector<float> second_moments;
 };
 
-// All that resuming needs, since random numbers are keyed by the seed and the epoch.
+// The work done on an epoch that is not over.
+struct Interim {
+  std::vector<float> losses{};  // one for each update
+  Metrics tallies{};
+  std::vector<nn::Weights> target{};
+  std::vector<Example> replay{};  // without their boards
+
+  bool has_work() const { return !losses.empty() || !tallies.empty(); }
+};
+
+// All that resuming needs, since random numbers are keyed by the seed, the epoch and the update.
 struct Checkpoint {
   nn::Model model;
   AdamState optimiser;
@@ -30,6 +42,7 @@ struct Checkpoint {
   double seconds = 0;
   std::optional<double> validation_score;  // higher is better
   Metrics metrics;
+  std::optional<Interim> interim{};  // of the epoch after this one
 };
 
 // How far training has come, by whichever of its two limits is nearer.
@@ -49,6 +62,9 @@ class Schedule {
     return std::min(1.0, std::max((epochs_done_ + within_epoch) / epochs_, seconds_done() / seconds_));
   }
 
+  // A trainer calls this wherever its interim() could be resumed from.
+  std::function<void()> at_pause = [] {};
+
  private:
   double epochs_;
   double seconds_;
@@ -60,6 +76,8 @@ class Schedule {
 struct Hardware {
   std::string device = "auto";
   int threads = 1;
+  std::string precision = "auto";  // or float32 or mixed, for a heuristic network
+  bool as_gpu = false;             // takes the steps of a GPU on any device, so that tests can check them
 };
 
 class Trainer {
@@ -72,6 +90,12 @@ class Trainer {
   virtual std::optional<double> validate() = 0;
   // Sets the weights and the optimiser's state.
   virtual void save(Checkpoint& checkpoint) const = 0;
+
+  // With save(), the work since close_epoch(). Valid at a pause, and after Interrupted was thrown. A method
+  // that can only go on from a whole epoch gives none.
+  virtual Interim interim() const { return {}; }
+  // After each epoch and its validation.
+  virtual void close_epoch() {}
 };
 
 // Throws unless this build can train on the device.

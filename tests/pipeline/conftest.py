@@ -1,9 +1,11 @@
 """Runs the built tools as users do, through bash, in a fresh folder."""
 
+import contextlib
 import json
 import os
 import shutil
 import subprocess
+import time
 
 import coppice_stream
 import pytest
@@ -13,10 +15,11 @@ import zstandard
 class Shell:
     def __init__(self, folder):
         self.folder = folder
+        self.wrapper = []
         self.env = {**os.environ, "PATH": os.environ["COPPICE_BIN"] + os.pathsep + os.environ["PATH"]}
 
     def run(self, command):
-        arguments = ["bash", "-o", "pipefail", "-c", command]
+        arguments = [*self.wrapper, "bash", "-o", "pipefail", "-c", command]
         return subprocess.run(
             arguments, cwd=self.folder, env=self.env, stdin=subprocess.DEVNULL, capture_output=True, timeout=600
         )
@@ -58,6 +61,21 @@ class Shell:
                 size >>= 7
             plain += bytes([size]) + record.SerializeToString()
         (self.folder / target).write_bytes(zstandard.ZstdCompressor(write_checksum=True).compress(plain))
+
+
+def saved(path):
+    """The data records so far in a file that is being written."""
+    records = []
+    with contextlib.suppress(FileNotFoundError, coppice_stream.StreamError):
+        records.extend(coppice_stream.read_all(path))
+    return [record for record in records if record.WhichOneof("body") not in ("header", "trailer")]
+
+
+def wait_until(holds, seconds=300):
+    deadline = time.monotonic() + seconds
+    while not holds():
+        assert time.monotonic() < deadline, "it never came to pass"
+        time.sleep(0.02)
 
 
 def clear_timings(message):

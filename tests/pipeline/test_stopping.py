@@ -3,22 +3,14 @@
 import signal
 import time
 
-import coppice_stream
 import pytest
+from conftest import saved, wait_until
 
 SOLVE = "solve-awa -o out.pbz --resume"
 
 
 def wait_for_records(path, count):
-    deadline = time.monotonic() + 120
-    while time.monotonic() < deadline:
-        try:
-            if sum(1 for _ in coppice_stream.read_all(path)) > count:
-                return
-        except (FileNotFoundError, coppice_stream.StreamError):
-            pass
-        time.sleep(0.02)
-    pytest.fail(f"{path} never held {count} records")
+    wait_until(lambda: len(saved(path)) >= count)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT, signal.SIGUSR1, signal.SIGKILL])

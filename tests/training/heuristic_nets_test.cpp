@@ -4,6 +4,8 @@
 #include <torch/csrc/autograd/autograd.h>
 
 #include <boost/test/unit_test.hpp>
+#include <latch>
+#include <thread>
 
 #include "domains/maze/generator.h"
 #include "domains/maze/maze.h"
@@ -27,9 +29,10 @@ std::string level_text(int width, int height, int boxes) {
 }
 
 // The first layer of mlp is larger than one block of the product kernel.
-nn::Model random_model(HeuristicKind kind, const Domain& domain, const std::string& text) {
+nn::Model random_model(HeuristicKind kind, const Domain& domain, const std::string& text,
+                       bool one_hot = true) {
   nn::Model model = heuristic_model(domain.name(), kind, domain.features(text),
-                                    {32, 2, 144, 2, 16, kind == HeuristicKind::kMlp ? 12 : 0});
+                                    {32, 2, 144, 2, 16, kind == HeuristicKind::kMlp ? 12 : 0, one_hot});
   test::randomise<nn::HeuristicNet>(model, 0.03F);
   model.weights.back().values[0] = 8;  // the output's bias, which keeps corrections above their floor
   return model;
@@ -54,6 +57,39 @@ float last_value(const nn::Model& model, const std::vector<std::string>& levels,
   for (const std::string& text : levels) add_start(batch, sokoban::domain(), text, symmetry);
   return torch_corrections(model, batch).back();
 }
+
+// Several states on each of several boards.
+nn::BoardBatch mixed_boards(const nn::Model& model, int symmetry) {
+  nn::BoardBatch batch{nn::BoardInput(model)};
+  Rng rng(0);
+  for (const std::string& text :
+       {level_text(7, 8, 2), level_text(10, 9, 3), level_text(6 + symmetry, 6, 1)}) {
+    batch.set_board(sokoban::domain().features(text), symmetry);
+    const auto nodes = sokoban::domain().label(text, {.detours = 0}, {}, rng).nodes;
+    for (size_t i = 0; i < std::min<size_t>(nodes.size(), 3); ++i) batch.add_state(nodes[i].pieces, 5);
+  }
+  return batch;
+}
+
+float relative_error(const at::Tensor& found, const at::Tensor& wanted) {
+  return ((found - wanted).norm() / wanted.norm()).item<float>();
+}
+
+class SlowEvaluator : public nn::Evaluator {
+ public:
+  SlowEvaluator(const nn::Model& model, int& calls) : model_(model), calls_(calls) {}
+
+  void evaluate(const nn::BoardBatch& batch, std::vector<float>& corrections) const override {
+    ++calls_;
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    corrections = torch_corrections(model_, batch);
+  }
+  size_t full_rows() const override { return 1 << 15; }
+
+ private:
+  const nn::Model& model_;
+  int& calls_;
+};
 
 // Passes a search's questions to a guide, and writes down each whole state and the answer.
 class Recorder : public Guide {
@@ -98,7 +134,7 @@ void check_search_against_libtorch(HeuristicKind kind, const Domain& domain, con
   BOOST_TEST(std::ranges::max(seen) - std::ranges::min(seen) > 0.1F);
   const std::vector<float> expected = torch_corrections(model, batch);
   std::vector<float> from_module;
-  nn::load_torch_evaluator(model, "cpu")->evaluate(batch, from_module);
+  nn::load_accelerator("cpu")->evaluator(model)->evaluate(batch, from_module);
   for (size_t i = 0; i < seen.size(); ++i) {
     BOOST_TEST(std::abs(seen[i] - expected[i]) < 2e-3F);
     BOOST_TEST(std::abs(seen[i] - from_module.at(i)) < 2e-3F);
@@ -141,27 +177,83 @@ BOOST_AUTO_TEST_CASE(a_symmetry_is_the_turned_level) {
   }
 }
 
-// LibTorch's own operations are what a GPU runs.
-BOOST_AUTO_TEST_CASE(the_convolution_kernels_have_libtorchs_values_and_gradients) {
+BOOST_AUTO_TEST_CASE(both_convolutions_have_the_values_and_gradients_of_plain_autograd) {
   Rng rng(1);
   const BoardFeatures board = maze::domain().features(maze::generate(25, 25, 0.3, 0, rng));
   BOOST_REQUIRE(board.cells > 200);
   const nn::TorchOps ops(at::kCPU);
+  const at::Tensor neighbours = ops.index(board.neighbours);
   for (const bool relu : {false, true}) {
     const std::vector<at::Tensor> inputs{at::randn({board.cells, 21}).requires_grad_(),
                                          at::randn({189, 48}).requires_grad_(),
                                          at::randn({1, 48}).requires_grad_()};
     const at::Tensor mix = at::randn({board.cells, 48});
-    const auto results = [&](const at::Tensor& stencils) {
-      const at::Tensor y = nn::TorchOps::convolve({inputs[1], inputs[2]}, inputs[0], stencils, relu);
+    const auto results = [&](const at::Tensor& y) {
       std::vector<at::Tensor> all = torch::autograd::grad({(y * y * mix).sum()}, inputs);
       all.push_back(y);
       return all;
     };
-    const auto kernels = results(ops.stencils(board.neighbours));
-    const auto plain = results(ops.index(board.neighbours));
-    for (size_t i = 0; i < plain.size(); ++i)
-      BOOST_TEST(((kernels[i] - plain[i]).norm() / plain[i].norm()).item<float>() < 1e-5F);
+    const at::Tensor product =
+        ops.apply({inputs[1], inputs[2]}, nn::TorchOps::gather(inputs[0], neighbours, 9));
+    const auto plain = results(relu ? product.relu() : product);
+    for (const at::Tensor& stencils : {neighbours.to(at::kInt), neighbours + 1}) {
+      const auto found =
+          results(nn::TorchOps::convolve({inputs[1], inputs[2]}, inputs[0], {{}, stencils}, relu));
+      for (size_t i = 0; i < plain.size(); ++i) BOOST_TEST(relative_error(found[i], plain[i]) < 1e-5F);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_steps_of_a_gpu_give_the_values_and_gradients_of_the_cpu) {
+  using Style = nn::TorchOps::Style;
+  for (const HeuristicKind kind : kKinds) {
+    for (const bool one_hot : {true, false}) {
+      const nn::Model model = random_model(kind, sokoban::domain(), level_text(7, 7, 2), one_hot);
+      const nn::BoardBatch batch = mixed_boards(model, 1);
+      nn::TorchOps::Parameters parameters(model, at::kCPU, Rng(0));
+      const nn::HeuristicNet<nn::TorchOps> net(model, parameters);
+      const auto results = [&](Style style) {
+        nn::TorchOps ops(at::kCPU, style);
+        const at::Tensor outputs = net.outputs(ops, batch);
+        std::vector<at::Tensor> parts = torch::autograd::grad({outputs.square().sum()}, parameters.tensors());
+        for (at::Tensor& part : parts) part = part.flatten();
+        return std::pair(outputs, at::cat(parts));
+      };
+      const auto [outputs, gradient] = results(Style::kKernels);
+      const auto portable = results(Style::kPortable);
+      const auto mixed = results(Style::kMixed);
+      BOOST_TEST(relative_error(portable.first, outputs) < 1e-5F);
+      BOOST_TEST(relative_error(portable.second, gradient) < 1e-4F);
+      BOOST_TEST(relative_error(mixed.first, outputs) < 0.01F);
+      BOOST_TEST(relative_error(mixed.second, gradient) < 0.1F);
+      BOOST_TEST(relative_error(mixed.second, gradient) > 1e-4F);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(searches_share_the_batches_of_a_busy_device) {
+  constexpr int kSearches = 6;
+  for (const HeuristicKind kind : kKinds) {
+    const nn::Model model = random_model(kind, sokoban::domain(), level_text(7, 7, 2));
+    int calls = 0;
+    const auto evaluator = nn::gathering(std::make_unique<SlowEvaluator>(model, calls));
+    std::vector<std::vector<float>> found(kSearches);
+    {
+      std::latch ready(kSearches);
+      std::vector<std::jthread> searches(kSearches);
+      for (int i = 0; i < kSearches; ++i) {
+        searches[i] = std::jthread([&, i] {
+          const nn::BoardBatch batch = mixed_boards(model, i);
+          ready.arrive_and_wait();
+          evaluator->evaluate(batch, found[i]);
+        });
+      }
+    }
+    BOOST_TEST(calls < kSearches);
+    for (int i = 0; i < kSearches; ++i) {
+      const std::vector<float> alone = torch_corrections(model, mixed_boards(model, i));
+      BOOST_TEST(relative_error(nn::borrow<float>(found[i]), nn::borrow<float>(alone)) < 1e-5F);
+    }
   }
 }
 

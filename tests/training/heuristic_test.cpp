@@ -64,7 +64,41 @@ BOOST_AUTO_TEST_CASE(l2_by_hand) {
   // Over and under an exact label, then over and under a lower bound. Each target is 5 above its base.
   for (const bool exact : {true, true, false, false})
     batch.add_target(std::vector<Piece>{0}, 2, 7, exact, 0.25F);
-  BOOST_TEST(l2_loss(ops, column({7, 2, 9, 1}), batch, 10).item<float>() == (10.0F * 4 + 9 + 0 + 16) / 4);
+  BOOST_TEST(l2_loss(column({7, 2, 9, 1}), ops.copy(batch.targets, 3).unbind(1), 10).item<float>() ==
+             (10.0F * 4 + 9 + 0 + 16) / 4);
+}
+
+BOOST_AUTO_TEST_CASE(davi_targets_by_hand) {
+  constexpr float kNone = Lookahead::kNoPlan;
+  Lookahead& ahead = batch.lookahead;
+  // A goal; a state with three moves; a stray that is worse by under the margin; two strays that are dead
+  // ends; and a new state far above them. Every base is 1.
+  ahead.states = {1, 1, 0, 0, 1, 1, kNone, 0, 1, 1, kNone, 1, 1, 1, kNone, 1, 1, 1, kNone, 1, 1, 1, kNone, 0};
+  ahead.starts = {0, 0, 3, 4, 5, 5, 6};
+  ahead.moves = {2, 1, 5, 0, 6, 1, 7, 1, 3, 1, 90, 1};
+  const auto columns = davi_targets(ops, column({4, 99, -3, 2, 50, 0}), ahead);
+  BOOST_TEST((nn::to_floats(columns[0] + 1) == std::vector<float>{0, 5, 9, 19, 29, 90}));
+  BOOST_TEST((nn::to_floats(columns[2]) == std::vector<float>{1, 1, 1, 0, 0, 1}));
+}
+
+BOOST_AUTO_TEST_CASE(drawing_batches_ahead_for_a_gpu_makes_the_same_updates) {
+  const OneMaze one("S..#a..\n##.###.\na#...#.\n.###.#.\n.....#G\n", 4);
+  const Workload work{one, one, {}, [](const std::string& /*line*/) {}};
+  const Checkpoint start{heuristic_model("maze", nn::HeuristicKind::kCnn, one.features(0), {16, 1, 16})};
+  const HeuristicSettings settings{.updates_per_epoch = 9, .batch = 6, .states = 16};
+  for (const bool davi : {true, false}) {
+    const auto run = [&](const Hardware& hardware) {
+      const auto trainer =
+          davi ? make_davi_trainer(start, settings, {.check_every = 2, .threshold = 1e9}, work, hardware)
+               : make_bootstrap_trainer(start, settings, {}, work, hardware);
+      trainer->run_epoch(2, Schedule(3, kForever, 1, 0));
+      return trainer->interim().losses;
+    };
+    const std::vector<float> losses = run({"cpu", 1});
+    BOOST_TEST(losses.size() == 9U);
+    const std::vector<float> ahead = run({.device = "cpu", .threads = 3, .as_gpu = true});
+    for (size_t i = 0; i < losses.size(); ++i) BOOST_TEST(std::abs(ahead.at(i) / losses[i] - 1) < 1e-3F);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(lstar_by_hand) {
@@ -163,8 +197,10 @@ BOOST_AUTO_TEST_CASE(davi_converges_to_the_exact_distances) {
       {.most_moves = 60, .threshold = 0}, work, {"cpu"});
   constexpr int kEpochs = 60;
   Schedule schedule(kEpochs, kForever, 0, 0);
-  for (int epoch = 1; !schedule.finished(); ++epoch, schedule.count_epoch())
+  for (int epoch = 1; !schedule.finished(); ++epoch, schedule.count_epoch()) {
     trainer->run_epoch(epoch, schedule);
+    trainer->close_epoch();
+  }
   trainer->save(checkpoint);
   BOOST_TEST(told.size() == 1U);
 

@@ -1,6 +1,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "domains/domain.h"
+#include "nn/accelerator.h"
 #include "planning/agent.h"
 #include "training/adam.h"
 #include "training/advantage.h"
@@ -145,6 +146,27 @@ BOOST_AUTO_TEST_CASE(path_updates_in_vector_code_match_whole_trees_in_libtorch) 
       BOOST_TEST(std::abs(expected[i * played.shape.actions + steps[i].action] - steps[i].log_probability) <
                  1e-4F);
     }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(wide_layers_on_an_accelerator_play_the_same_episodes) {
+  const Domain& domain = find_domain("cartpole");
+  const auto accelerator = nn::load_accelerator("cpu");
+  const NetworkTask task{"cartpole", domain.episode_shape(), {384}};
+  for (const nn::Model& untrained : {tree_policy_model(task, true, true), alphazero_model(task, true)}) {
+    const nn::Model model = test::with_random_weights(untrained, 0.02F);
+    BOOST_TEST(nn::has_wide_layers(model));
+    const auto play = [&](const planning::Agent& agent) {
+      planning::PlaySettings settings = agent.settings();
+      settings.sample = true;
+      settings.max_steps = 5;
+      return domain.play(std::vector<planning::EpisodeRequest>{{kCartPole, 1}, {kCartPole, 2}}, settings)[1];
+    };
+    const planning::Episode here = play(planning::Agent(model));
+    const planning::Episode there = play(planning::Agent(model, accelerator.get()));
+    BOOST_REQUIRE(here.plan == there.plan);
+    for (size_t t = 0; t < here.steps.size(); ++t)
+      BOOST_TEST(std::abs(here.steps[t].log_probability - there.steps[t].log_probability) < 1e-3F);
   }
 }
 

@@ -1,8 +1,9 @@
 // What every domain must do, with its default generator.
+#include "domains/conformance.h"
+
 #include <boost/test/unit_test.hpp>
 
 #include "core/errors.h"
-#include "domains/domain.h"
 
 namespace coppice {
 namespace {
@@ -36,28 +37,20 @@ BOOST_AUTO_TEST_CASE(generators_repeat_and_vary) {
     BOOST_TEST(texts == instances_of(*domain));
     BOOST_TEST(texts[0] != texts[1]);
     BOOST_CHECK_THROW(domain->replay("nonsense", ""), DataError);
-    BOOST_CHECK_THROW(domain->replay(texts[0], "?"), DataError);
   }
 }
 
-BOOST_AUTO_TEST_CASE(text_reads_back_and_a_picture_follows_the_plan) {
+BOOST_AUTO_TEST_CASE(every_domain_conforms_and_its_picture_follows_the_plan) {
   for (const Domain* domain : all_domains()) {
     const auto texts = instances_of(*domain);
-    const planning::Episode episode = play(*domain, texts, {.max_steps = 5})[0];
-    BOOST_TEST(domain->canonical(texts[0]) == texts[0]);
-    if (const auto written = domain->write({"a name", texts[0], episode.plan, episode.solved})) {
-      const std::vector<Entry> entries = domain->text_formats().at(0).split(*written);
-      BOOST_TEST((entries.size() == 1U && entries[0].name == "a name" &&
-                  domain->canonical(entries[0].text) == texts[0]));
-    }
-    const Scene scene = domain->draw(texts[0], episode.plan);
-    BOOST_TEST(scene.steps == std::ssize(episode.steps));
+    for (const std::string& text : texts) check_conformance(*domain, text, 5000, 1);
+    const Scene scene = domain->draw(texts[0], play(*domain, texts, {.max_steps = 5})[0].plan);
     BOOST_TEST(std::ranges::any_of(
         scene.sprites, [&](const Scene::Sprite& sprite) { return sprite.poses.back().step == scene.steps; }));
   }
 }
 
-BOOST_AUTO_TEST_CASE(episodes_replay_and_keep_their_budget) {
+BOOST_AUTO_TEST_CASE(episodes_keep_their_budget_whatever_their_companions) {
   for (const Domain* domain : all_domains()) {
     const auto texts = instances_of(*domain);
     for (const Planner planner : {Planner::kMcts, Planner::kRandom}) {
@@ -65,9 +58,6 @@ BOOST_AUTO_TEST_CASE(episodes_replay_and_keep_their_budget) {
       const auto episodes = play(*domain, texts, settings);
       for (size_t i = 0; i < texts.size(); ++i) {
         const planning::Episode& episode = episodes[i];
-        const planning::Replay replay = domain->replay(texts[i], episode.plan);
-        BOOST_TEST(std::abs(replay.total_reward - episode.total_reward) < 1e-12);
-        BOOST_TEST((replay.terminal || replay.steps == replay.max_steps));
         BOOST_TEST(episode.trees.size() == episode.steps.size());
         uint64_t transitions = 0;
         for (const planning::Tree& tree : episode.trees) {

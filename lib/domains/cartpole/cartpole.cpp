@@ -66,6 +66,7 @@ class CartPole : public Domain {
     return planning::replay<Rules>(instance, plan);
   }
 
+  bool has_goal() const override { return false; }
   planning::Shape episode_shape() const override { return Rules::kShape; }
   planning::Tuning tuning() const override { return {.persistence = 2}; }
   std::string action_name(int action) const override { return action == 0 ? "left" : "right"; }

@@ -1,0 +1,120 @@
+// A puzzle as a search space.
+#pragma once
+
+#include <memory>
+
+#include "puzzle/puzzle.h"
+#include "search/state_table.h"
+
+namespace coppice::puzzle {
+
+// The plan along a path of the puzzle's states, by the cheapest move between each two.
+template <Puzzle P>
+std::string plan_along(const P& puzzle, std::span<const typename P::State> path) {
+  std::string plan;
+  for (size_t i = 1; i < path.size(); ++i) {
+    std::pair best(search::kInfinite, 0);
+    for_each_move(puzzle, path[i - 1], [&](int action, const typename P::State& next, int cost) {
+      if (next == path[i]) best = std::min(best, {cost, action});
+    });
+    write_move<P>(plan, best.second);
+  }
+  return plan;
+}
+
+// The puzzle must outlive it.
+template <Puzzle P>
+class Space {
+ public:
+  using Cost = search::Cost;
+  using State = typename P::Packed;
+  using Child = search::Child<State>;
+  static constexpr bool kHasDeadEnds = false;
+
+  Space(const P& puzzle, typename P::State start, bool bounded)
+      : puzzle_(puzzle), bounded_(bounded), current_(std::move(start)) {}
+
+  Child root() {
+    reached_.improve(puzzle_.pack(current_), 0);
+    return child(current_, puzzle_.pack(current_), 0);
+  }
+
+  bool enter(const State& state, Cost g) {
+    if (g > reached_.least_g(state)) return false;
+    current_ = puzzle_.unpack(state);
+    g_ = g;
+    return true;
+  }
+
+  void expand(Cost limit, std::vector<Child>& children) {
+    const size_t first = children.size();
+    for_each_move(puzzle_, current_, [&](int /*action*/, const typename P::State& next, int cost) {
+      const Child made = child(next, puzzle_.pack(next), g_ + cost);
+      if (made.bound >= limit - made.g) return;
+      reached_.prefetch(made.state);
+      children.push_back(made);
+    });
+    const auto is_known = [&](const Child& made) { return !reached_.improve(made.state, made.g); };
+    children.erase(std::remove_if(children.begin() + first, children.end(), is_known), children.end());
+  }
+
+  std::string plan(std::span<const State> path) const {
+    std::vector<typename P::State> states;
+    states.reserve(path.size());
+    for (const State& state : path) states.push_back(puzzle_.unpack(state));
+    return plan_along(puzzle_, std::span<const typename P::State>(states));
+  }
+
+  size_t bytes() const { return reached_.bytes(); }
+
+  void describe(std::span<const Child> children, PieceBatch& batch) const requires Learnable<P> {
+    batch.children.clear();
+    batch.wholes.clear();
+    for (const Child& next : children) {
+      batch.children.push_back({{}, {}, static_cast<float>(bounded_ ? next.bound : base(next.state))});
+      std::ranges::copy(pieces(next.state), std::back_inserter(batch.wholes));
+    }
+  }
+
+  BoardFeatures features() const requires Learnable<P> { return puzzle_.features(); }
+  std::vector<Piece> pieces(const State& state) const requires Learnable<P> {
+    return puzzle_.pieces(puzzle_.unpack(state));
+  }
+  Cost base(const State& state) const { return puzzle_.bound(puzzle_.unpack(state)); }
+  Space from(std::span<const Piece> pieces) const requires Learnable<P> {
+    return {puzzle_, puzzle_.state_of(pieces), bounded_};
+  }
+
+  // A walk that turns back only where it must. 0 moves means three for each that the start's bound counts.
+  std::vector<std::vector<Piece>> scramble(int moves, Rng& rng) const requires Learnable<P> {
+    const size_t most = moves > 0 ? moves : std::clamp(puzzle_.bound(puzzle_.start()), 4, 1000) * 3;
+    typename P::State at = puzzle_.goal();
+    typename P::State last = at;
+    std::vector<std::vector<Piece>> states{puzzle_.pieces(at)};
+    std::vector<typename P::State> ways;
+    while (states.size() <= most) {
+      ways.clear();
+      for_each_move(puzzle_, at, [&](int /*action*/, const typename P::State& next, int /*cost*/) {
+        if (next != last) ways.push_back(next);
+      });
+      if (ways.empty() && at == last) break;
+      std::swap(at, last);
+      if (!ways.empty()) at = ways[rng.below(ways.size())];
+      states.push_back(puzzle_.pieces(at));
+    }
+    return states;
+  }
+
+ private:
+  Child child(const typename P::State& state, const State& packed, Cost g) const {
+    return {packed, g, bounded_ ? puzzle_.bound(state) : 0, puzzle_.is_goal(state)};
+  }
+
+  const P& puzzle_;
+  bool bounded_;
+  typename P::State current_;
+  Cost g_ = 0;
+  search::StateTable<State> reached_;
+};
+
+}  // namespace coppice::puzzle

@@ -1,0 +1,35 @@
+#include "report/conformance.h"
+
+#include "domains/conformance.h"
+#include "stream/scan.h"
+
+namespace coppice::report {
+
+void check_domains(const stream::JobOptions& job, size_t most_states, stream::OutputFile& output) {
+  stream::Reader reader(job.inputs);
+  Threads threads(job.threads);
+  size_t instances = 0;
+  size_t states = 0;
+  size_t whole = 0;
+  threads.map_in_order([&] { return reader.next_raw(); },
+                       [&](const stream::RawRecord& raw) {
+                         const pb::Record record = raw.parse({stream::Kind::kInstance});
+                         const pb::Instance& instance = record.instance();
+                         return stream::at_place(raw, record, [&] {
+                           return check_conformance(find_domain(instance.domain()), instance.text(),
+                                                    most_states, job.command.seed());
+                         });
+                       },
+                       [&](const Exploration& explored) {
+                         ++instances;
+                         states += explored.states;
+                         whole += explored.is_whole ? 1 : 0;
+                       });
+  reader.throw_if_interrupted();
+  if (instances == 0) throw DataError("{}: there are no instances to check", reader.name());
+  const std::string listed =
+      fmt::format(" Brute force checked {} states, and reached every state of {} instances.", states, whole);
+  output.write(fmt::format("{} instances conform.{}\n", instances, states == 0 ? "" : listed));
+}
+
+}  // namespace coppice::report
