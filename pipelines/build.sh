@@ -1,47 +1,79 @@
 #!/usr/bin/env bash
-# Installs what is missing on Debian or Ubuntu, then builds the tools into build/bin.
+# Gets what is missing, then builds the tools into build/bin, or into $COPPICE_BUILD/bin.
 #
 #   pipelines/build.sh [--tests]
+#
+# With root or sudo on Debian or Ubuntu it installs packages. Otherwise it uses what is installed, or else makes
+# the conda-forge environment of environment.yml, or else names what is missing. COPPICE_INSTALL=none leaves out
+# both kinds of installing, and COPPICE_INSTALL=conda goes straight to conda.
 #
 # COPPICE_TORCH picks LibTorch: cpu (the distribution's, or the wheel where it has none), cuda (the
 # wheel), or the path of a folder with include/ and lib/. The default is cuda where nvidia-smi lists a GPU.
 set -euo pipefail
+torch=${COPPICE_TORCH:-cpu}
+if [[ -z ${COPPICE_TORCH:-} ]] && nvidia-smi -L 2>/dev/null | grep GPU >/dev/null; then torch=cuda; fi
+[[ $torch == cpu || $torch == cuda ]] || torch=$(realpath -e "$torch")
+build=$(realpath -m "${COPPICE_BUILD:-$(dirname "$0")/../build}")
 cd "$(dirname "$0")/.."
 source pipelines/packages.sh
-
-readonly wheel_folder=${XDG_CACHE_HOME:-$HOME/.cache}/coppice/torch-$torch_wheel_version
 
 packages=(g++ cmake make ninja-build pkg-config ccache gnuplot-nox libboost-dev libcli11-dev libexpat1-dev
   libfmt-dev libhwy-dev libprotobuf-dev libtbb-dev libxxhash-dev libzstd-dev nlohmann-json3-dev protobuf-compiler)
 configure=()
 if [[ ${1:-} == --tests ]]; then
-  packages+=(bsdutils graphviz libboost-test-dev python3-protobuf python3-pytest python3-selenium python3-venv
-    python3-zstandard zstd)
+  packages+=(bsdutils dpkg-dev file git graphviz iproute2 libboost-test-dev libnss-wrapper man-db munge python3-protobuf
+    python3-pytest python3-selenium python3-venv python3-zstandard slurm-wlm zstd)
   if can_install chromium-driver; then packages+=(chromium-driver); fi
   configure+=(-DCOPPICE_TESTS=ON)
 fi
+# Without OpenBLAS, the distribution's LibTorch falls back on the far slower reference BLAS.
+if [[ $torch == cpu ]] && can_install libtorch-dev; then packages+=(libopenblas0-openmp libtorch-dev); fi
+install_missing "${packages[@]}"
 
-torch=${COPPICE_TORCH:-cpu}
-if [[ -z ${COPPICE_TORCH:-} ]] && nvidia-smi -L 2>/dev/null | grep -q GPU; then torch=cuda; fi
-if [[ $torch == cpu ]] && can_install libtorch-dev; then
-  # Without OpenBLAS, the distribution's LibTorch falls back on the far slower reference BLAS.
-  install_missing "${packages[@]}" libopenblas0-openmp libtorch-dev
-  torch_root=
-elif [[ $torch == cpu || $torch == cuda ]]; then
-  install_missing "${packages[@]}" python3-venv
-  if [[ ! -e $wheel_folder/installed ]]; then
-    /usr/bin/python3 -m venv "$wheel_folder"
-    "$wheel_folder/bin/pip" install --quiet "torch==$torch_wheel_version" >&2
-    touch "$wheel_folder/installed"
+# Prints what this machine lacks, by the names of Debian's packages.
+missing_packages() {
+  local missing=() scratch
+  command -v "${CXX:-c++}" >/dev/null || missing+=(g++)
+  command -v ninja make >/dev/null || missing+=(make)
+  command -v cmake >/dev/null || missing+=(cmake)
+  if ((${#missing[@]} > 0)); then
+    echo "${missing[*]}"
+    return
   fi
-  torch_root=$(echo "$wheel_folder"/lib/python3*/site-packages/torch)
-else
-  install_missing "${packages[@]}"
-  torch_root=$(cd "$OLDPWD" && realpath -e "$torch")
+  scratch=$(mktemp -d)
+  cmake -S . -B "$scratch" "${generator[@]}" -DCOPPICE_LIST_MISSING=ON 2>&1 |
+    sed -n -e 's/^-- Missing: *//p' -e 's/.*CMake \([0-9.]*\) or higher is required.*/cmake (\1 or later)/p' || true
+  rm -r "$scratch"
+}
+
+generator=()
+if command -v ninja >/dev/null; then generator=(-G Ninja); fi
+with_conda=
+if [[ ${COPPICE_INSTALL:-} == conda ]] || grep -qs "^CMAKE_CXX_COMPILER:.*=$cache_folder/conda-" "$build/CMakeCache.txt"; then
+  with_conda=1 missing="micromamba, mamba or conda"
+elif [[ ! -e $build/cmake_install.cmake ]]; then
+  missing=$(missing_packages)
+  [[ -z $missing ]] || with_conda=1
+fi
+if [[ -n $with_conda ]]; then
+  if [[ ${COPPICE_INSTALL:-} == none ]] || ! use_conda; then
+    echo "Missing: $missing. Install that, or with no root put micromamba on the PATH and run this again." >&2
+    exit 1
+  fi
+  generator=(-G Ninja)
 fi
 
-[[ -e build/CMakeCache.txt ]] || configure+=(-G Ninja)
-cmake -S . -B build --log-level=WARNING -DCOPPICE_TORCH_ROOT="$torch_root" "${configure[@]}" >&2
+if [[ $torch == /* ]]; then
+  torch_root=$torch
+elif [[ $torch == cpu && -z $with_conda && -e /usr/include/ATen/ATen.h ]]; then
+  torch_root=
+elif ! torch_root=$(wheel_torch); then
+  echo "Missing: LibTorch. Install libtorch-dev or python3-venv, or set COPPICE_TORCH to a folder that holds it." >&2
+  exit 1
+fi
+
+[[ -e $build/CMakeCache.txt ]] || configure+=("${generator[@]}")
+cmake -S . -B "$build" --log-level=WARNING -DCOPPICE_TORCH_ROOT="$torch_root" "${configure[@]}" >&2
 # A file that includes LibTorch needs over a gigabyte to compile.
 fit_in_memory=$(awk '/MemAvailable/ { print int($2 / 1500000) + 1 }' /proc/meminfo)
-cmake --build build --parallel "$((fit_in_memory < $(nproc) ? fit_in_memory : $(nproc)))" >&2
+cmake --build "$build" --parallel "$((fit_in_memory < $(nproc) ? fit_in_memory : $(nproc)))" >&2

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks each trainer on a GPU against the CPU, and prints samples a second for both.
+"""Checks every network, loss and trainer on a GPU against the CPU, and prints samples a second for both.
 
 Needs a build made with COPPICE_TORCH=cuda. Run it on an idle machine.
 """
@@ -11,16 +11,21 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
 # After a few updates, the devices' changes to the weights may differ by this share of their length.
 TOLERANCE = 0.02
+# Mixed precision may change a loss by this share, and rounding may break ties another way in this share of searches.
+LOOSE_TOLERANCE = 0.1
 
 INPUTS = {
     "trees.pbz": "gen-instances sokoban --size 8-10 --boxes 2-4 -n 2000 | expand-trees --planner astar",
     "poles.pbz": "gen-instances cartpole --noise 2 -n 2000",
     "levels.pbz": "gen-instances sokoban --size 7 --boxes 2 -n 2000",
+    "few-levels.pbz": "gen-instances sokoban --size 8 --boxes 3 -n 64 --seed 2",
+    "few-poles.pbz": "gen-instances cartpole --noise 2 -n 1024 --seed 2",
     "cities.pbz": "gen-instances tsp -n 2000",
 }
 
@@ -33,42 +38,48 @@ class Case(NamedTuple):
     samples: int  # in that epoch
 
 
-HEURISTIC = "train-heuristic trees.pbz"
+def guide(options: str, instances: int, updates: int = 50) -> Case:
+    """A sample is an instance. Agreement is checked in float32."""
+    command = f"train-heuristic trees.pbz {options} --batch {instances}"
+    return Case(
+        f"guide {options}", command, "--updates 5 --precision float32", f"--updates {updates}", updates * instances
+    )
+
+
 CASES = [
-    Case("guide, defaults", HEURISTIC, "--updates 5", "--updates 200", 200 * 32),
-    Case("guide, batch 512", f"{HEURISTIC} --batch 512", "--updates 5", "--updates 30", 30 * 512),
-    Case(
-        "guide, 128 channels, batch 512",
-        f"{HEURISTIC} --channels 128 --batch 512",
-        "--updates 5",
-        "--updates 10",
-        10 * 512,
-    ),
     *(
-        Case(f"guide, {options}", f"{HEURISTIC} {options}", "--updates 5", "--updates 50", 50 * instances)
-        for options, instances in [
-            ("--loss l2", 32),
-            ("--net cnn", 4),
-            ("--net coat", 4),
-            ("--net coat --preset published", 4),
-            ("--net mlp", 32),
-            ("--method davi", 32),
-        ]
+        guide(f"--net {net} {method}", 32 if net in ("incremental", "mlp") else 4)
+        for net in ["incremental", "cnn", "coat", "mlp"]
+        for method in ["--loss l2", "--loss lstar", "--method davi"]
     ),
+    guide("--method bootstrap --round-instances 100", 32),
+    guide("--channels 128", 512, 10),
+    guide("--net coat --preset published", 4, 10),
+    guide("--net mlp --embedding 1024 --channels 1024 --method davi", 32, 10),
     Case("tree policy, CartPole", "train-ppo poles.pbz", "--epoch-steps 500 --passes 2", "", 5000),
     Case("tree policy, Sokoban", "train-ppo levels.pbz", "--epoch-steps 500 --passes 1", "", 5000),
     Case("tree policy, TSP", "train-ppo cities.pbz", "--epoch-steps 500 --passes 1", "", 5000),
     Case("tree policy, dropout", "train-ppo poles.pbz --message-dropout 0.1", "--epoch-steps 500 --passes 2", "", 5000),
     Case("state policy", "train-ppo poles.pbz --policy state", "--epoch-steps 500 --passes 2", "", 5000),
     Case("AlphaZero", "train-alphazero poles.pbz", "--epoch-steps 500 --passes 2", "", 5000),
-    Case(
-        "tree policy, 256 wide, batch 2500",
-        "train-ppo poles.pbz --width 256 --batch 2500",
-        "--epoch-steps 500",
-        "",
-        5000,
-    ),
+    Case("tree policy, 256 wide", "train-ppo poles.pbz --width 256 --batch 2500", "--epoch-steps 500", "", 5000),
 ]
+
+# How to make a model, and how to use it. A sample is an expansion or a transition.
+SEARCHES = {
+    **{
+        f"solve-awa, {net}": (
+            f"train-heuristic trees.pbz --net {net} --preset published --epochs 1 --updates 10 --batch 4",
+            "solve-awa --first --max-expansions 100 few-levels.pbz",
+        )
+        for net in ["cnn", "coat", "mlp"]
+    },
+    "expand-trees, gnn": ("train-ppo poles.pbz --width 512 --epochs 0", "expand-trees --steps 3 few-poles.pbz"),
+    "expand-trees, gumbel": (
+        "train-alphazero poles.pbz --planner gumbel --width 1024 --epochs 0",
+        "expand-trees --steps 10 few-poles.pbz",
+    ),
+}
 
 
 def shell(command: str) -> bytes:
@@ -104,9 +115,30 @@ def samples_a_second(case: Case, device: str) -> float:
     return float(case.samples * len(rest) / (rest[-1]["train_seconds"] - first["train_seconds"]))
 
 
+def mixed_disagreement(case: Case, device: str) -> float:
+    command = f"{case.command} {case.short} --epochs 1"
+    exact = train(command, "cpu", "cpu.pbz")[0]["metrics"]["loss"]
+    return float(abs(train(f"{command} --precision mixed", device, "gpu.pbz")[0]["metrics"]["loss"] / exact - 1))
+
+
+def search(command: str, device: str) -> tuple[list[str], float]:
+    """The plans, and the samples a second with start-up counted."""
+    start = time.perf_counter()
+    shell(f"{command} -q --model model.pbz --device {device} -o found.pbz")
+    seconds = time.perf_counter() - start
+    rows = [json.loads(line) for line in shell("evaluate --each --format jsonl found.pbz").splitlines()]
+    return [row["plan"] for row in rows], sum(row.get("expansions", row.get("transitions")) for row in rows) / seconds
+
+
+def show(name: str, difference: float, mixed: float | None, cpu: float, gpu: float) -> None:
+    rounded = "" if mixed is None else f"{mixed:.1e}"
+    print(f"{name:64}{difference:10.1e}{rounded:>10}{cpu:10.0f}{gpu:10.0f}{gpu / cpu:6.1f}x", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="cuda")
+    parser.add_argument("--only", default="", help="the cases whose names hold this text")
     parser.add_argument("--tools", type=Path, default=Path(__file__).resolve().parent.parent / "build" / "bin")
     options = parser.parse_args()
     os.environ["PATH"] = f"{options.tools.resolve()}{os.pathsep}{os.environ['PATH']}"
@@ -116,12 +148,19 @@ def main() -> None:
         os.chdir(folder)
         for name, command in INPUTS.items():
             shell(f"{command} -q -o {name}")
-        print(f"{'':36}{'difference':>10}{'CPU':>10}{'GPU':>10}  samples a second", flush=True)
-        for case in CASES:
+        print(f"{'':64}{'difference':>10}{'if mixed':>10}{'CPU':>10}{'GPU':>10}  samples a second", flush=True)
+        for case in [case for case in CASES if options.only in case.name]:
             difference = disagreement(case, options.device)
-            agree &= difference <= TOLERANCE
-            cpu, gpu = (samples_a_second(case, device) for device in ["cpu", options.device])
-            print(f"{case.name:36}{difference:10.1e}{cpu:10.0f}{gpu:10.0f}{gpu / cpu:6.1f}x", flush=True)
+            mixed = mixed_disagreement(case, options.device) if "--precision" in case.short else None
+            agree &= difference <= TOLERANCE and (mixed or 0) <= LOOSE_TOLERANCE
+            show(case.name, difference, mixed, *(samples_a_second(case, device) for device in ["cpu", options.device]))
+        for name in [name for name in SEARCHES if options.only in name]:
+            make, use = SEARCHES[name]
+            shell(f"{make} -q --hold-back 0 --device {options.device} -o model.pbz")
+            (wanted, cpu), (found, gpu) = (search(use, device) for device in ["cpu", options.device])
+            difference = sum(a != b for a, b in zip(wanted, found, strict=True)) / len(wanted)
+            agree &= difference <= LOOSE_TOLERANCE
+            show(name, difference, None, cpu, gpu)
     if not agree:
         sys.exit("the devices disagree")
 

@@ -3,7 +3,10 @@
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/..")
 "$root/pipelines/build.sh"
-export PATH=$root/build/bin:$PATH
+tools=$(realpath "${COPPICE_BUILD:-$root/build}/bin")
+# gnuplot may have come from conda, beside the compiler.
+PATH=$tools:$PATH:$(dirname "$(sed -n 's/^CMAKE_CXX_COMPILER:[A-Z]*=//p' "$tools/../CMakeCache.txt")")
+report() { if command -v gnuplot >/dev/null; then echo "--report=$1"; else echo --format=table; fi; }
 mkdir -p "$root/runs/quickstart"
 cd "$root/runs/quickstart"
 
@@ -17,7 +20,7 @@ gen-instances sokoban --size 11 --boxes 5 -n 200 --seed 2 -o levels.pbz
   solve-awa --label "classical, to a proof" levels.pbz
   solve-awa --model guide.pbz --label "learned, to a proof" levels.pbz
 } >solutions.pbz
-evaluate solutions.pbz --horizon 20ms --report sokoban.html
+evaluate solutions.pbz --horizon 20ms "$(report sokoban.html)"
 
 echo
 echo "CartPole with noise 2: training a tree policy for 40 s"
@@ -29,8 +32,12 @@ gen-instances cartpole --noise 2 -n 200 --seed 2 -o poles.pbz
     expand-trees --no-trees --model policy.pbz --budget $budget --label "tree policy, budget $budget" poles.pbz
   done
 } >episodes.pbz
-evaluate episodes.pbz --report cartpole.html
+evaluate episodes.pbz "$(report cartpole.html)"
 
 echo
-echo "For plots and plans, open sokoban.html and cartpole.html in $PWD."
-echo "The tools are in $root/build/bin; add it to your PATH."
+if command -v gnuplot >/dev/null; then
+  echo "For plots and plans, open sokoban.html and cartpole.html in $PWD."
+else
+  echo "Missing: gnuplot, which only plots and reports need."
+fi
+echo "The tools are in $tools; add it to your PATH."

@@ -1,0 +1,106 @@
+# shellcheck shell=bash
+# Submitting Coppice's tools as Slurm jobs, for the scripts in this folder.
+
+folder_of_scripts=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+# The tools on the PATH come first, since they may have the user's own domain. Then a prefix's, or a checkout's.
+PATH+=:$folder_of_scripts/../../../bin:$folder_of_scripts/../../build/bin
+
+shards=4
+gpus=1
+waits=
+output=
+sbatch_options=()
+trainer_options=()
+command=()
+declare -A stage_options=()
+
+usage() { sed -n '2,/^set /s/^# \{0,1\}//p' "$0"; }
+
+fail() {
+  echo "$(basename "$0"): $1" >&2
+  exit "${2:-2}"
+}
+
+# Takes the script's own options, those named in stage_options, and the command after --. The rest are sbatch's.
+read_arguments() {
+  while (($# > 0)); do
+    local word=$1
+    shift
+    if [[ $word == --*=* && (-v stage_options[${word%%=*}] || $word == --shards=*) ]]; then
+      set -- "${word#*=}" "$@"
+      word=${word%%=*}
+    fi
+    if [[ $word == -o || $word == --shards || ($word == --?* && -v stage_options[$word]) ]]; then
+      (($# > 0)) || fail "$word needs a value"
+      case $word in
+        -o) output=$1 ;;
+        --shards) shards=$1 ;;
+        *) stage_options[$word]=$1 ;;
+      esac
+      shift
+      continue
+    fi
+    case $word in
+      -h | --help) usage && exit ;;
+      --cpu) gpus=0 ;;
+      --wait | -W) waits=1 ;;
+      --) command=("$@") && break ;;
+      *) sbatch_options+=("$word") ;;
+    esac
+  done
+  [[ -n $output ]] || fail "-o is missing (see --help)"
+  [[ $shards =~ ^[1-9][0-9]*$ ]] || fail "--shards takes a number from 1, not '$shards'"
+  command -v sbatch >/dev/null || fail "sbatch is not on the PATH; run this on a Slurm cluster" 1
+}
+
+# submit LOG SBATCH_OPTION... -- OUTPUT TOOL ARGUMENT...
+# Prints the job's number. It waits for the jobs in $after, and is cancelled if one of those fails.
+submit() {
+  local log=$1 own=() tool job
+  shift
+  while [[ $1 != -- ]]; do own+=("$1") && shift; done
+  tool=$(command -v "$3") || fail "there is no tool named '$3' on the PATH"
+  [[ -z ${after:-} ]] || own+=(--dependency="afterok:$after")
+  job=$(sbatch --parsable --requeue --signal=B:USR1@30 --open-mode=append --kill-on-invalid-dep=yes \
+    --job-name="$(basename "$tool")" --output="$log" "${sbatch_options[@]}" "${own[@]}" \
+    "$folder_of_scripts/job.sh" "$2" "$(realpath -s "$tool")" "${@:4}") || exit 1
+  echo "${job%%;*}"
+}
+
+# sbatch expands % in the name of a log.
+literal() { echo "${1//%/%%}"; }
+
+# submit_one OUTPUT TOOL ARGUMENT...
+submit_one() {
+  mkdir -p "$(dirname "$1")"
+  submit "$(literal "$1").log" -- "$@"
+}
+
+# The same with a GPU, unless --cpu or one of sbatch's own options says otherwise.
+submit_trainer() {
+  local sbatch_options=("${sbatch_options[@]}" "${trainer_options[@]}")
+  if ((gpus > 0)) && [[ ! " ${sbatch_options[*]}" =~ \ (--gres|--gpus|-G) ]]; then sbatch_options+=(--gres=gpu:1); fi
+  submit_one "$@"
+}
+
+# The same as an array and its merge. Prints the merge's number.
+submit_array() {
+  local parts=$1.shards array files=() shard
+  mkdir -p "$parts"
+  array=$(submit "$(literal "$parts")/%a.log" --array="0-$((shards - 1))" -- "$parts" "${@:2}" --shard "$shards") || exit
+  for ((shard = 0; shard < shards; ++shard)); do files+=("$parts/$shard-of-$shards.pbz"); done
+  after=$array submit "$(literal "$1").log" --cpus-per-task=1 -- "$1" filter-stream --merge "${files[@]}"
+}
+
+# Prints the last job's number. With --wait, waits for that job and fails unless it made the file.
+finish() {
+  local job=$1 file=$2
+  echo "$job"
+  [[ -n $waits ]] || return 0
+  while [[ -n $(squeue --noheader --jobs="$job") ]]; do sleep "${COPPICE_POLL_SECONDS:-10}"; done
+  [[ -e $file && $(scontrol show job "$job") == *JobState=COMPLETED* ]] ||
+    fail "job $job did not make $file; see the logs beside it" 1
+}
+
+# The words of one of stage_options, in the array of the given name.
+words_of() { read -r -a "$2" <<<"${stage_options[$1]}"; }
