@@ -32,12 +32,12 @@ install_missing "${packages[@]}"
 
 # Prints what this machine lacks, by the names of Debian's packages.
 missing_packages() {
-  local missing=() scratch
-  command -v "${CXX:-c++}" >/dev/null || missing+=(g++)
-  command -v ninja make >/dev/null || missing+=(make)
-  command -v cmake >/dev/null || missing+=(cmake)
-  if ((${#missing[@]} > 0)); then
-    echo "${missing[*]}"
+  local programs=() scratch
+  command -v "${CXX:-c++}" >/dev/null || programs+=(g++)
+  command -v ninja make >/dev/null || programs+=(make)
+  command -v cmake >/dev/null || programs+=(cmake)
+  if ((${#programs[@]} > 0)); then
+    echo "${programs[*]}"
     return
   fi
   scratch=$(mktemp -d)

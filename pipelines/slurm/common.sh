@@ -22,6 +22,7 @@ fail() {
 }
 
 # Takes the script's own options, those named in stage_options, and the command after --. The rest are sbatch's.
+# shellcheck disable=SC2034
 read_arguments() {
   while (($# > 0)); do
     local word=$1

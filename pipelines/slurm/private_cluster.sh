@@ -79,7 +79,10 @@ start() {
 }
 
 await() {
-  for _ in {1..150}; do "$@" 2>/dev/null && return || sleep 0.2; done
+  for _ in {1..150}; do
+    if "$@" 2>/dev/null; then return; fi
+    sleep 0.2
+  done
   tail -n 20 "$home/daemons.log" >&2
   fail "the cluster did not start" 1
 }

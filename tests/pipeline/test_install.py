@@ -85,9 +85,8 @@ def test_the_example_domain_is_solved_and_learned(prefix, tmp_path):
     shutil.copytree(prefix / "share/coppice/examples/pancake", tmp_path, dirs_exist_ok=True)
     assert sum(len(file.read_text().splitlines()) for file in tmp_path.iterdir()) < 200
     sh = without_checkout(tmp_path, tmp_path / "build/bin")
-    sh(
-        f"cmake -B build -DCMAKE_PREFIX_PATH='{prefix}' && cmake --build build -j 2 && ctest --test-dir build --no-tests=error"
-    )
+    sh(f"cmake -B build -DCMAKE_PREFIX_PATH='{prefix}' && cmake --build build -j 2")
+    sh("ctest --test-dir build --no-tests=error")
 
     # The hardest stacks of 3, 6 and 7 need the published pancake numbers of flips.
     (tmp_path / "hard.pancake").write_text("1 3 2\n4, 6, 2, 5, 1, 3  # six\n1 3 7 5 2 6 4\n")
