@@ -9,7 +9,7 @@ function(coppice_link_tools prefix objects module_folder)
     target_link_options(${prefix}${name} PRIVATE LINKER:--as-needed)
     set_target_properties(${prefix}${name} PROPERTIES
       OUTPUT_NAME ${name} LINKER_LANGUAGE CXX RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
-      BUILD_RPATH ${module_folder} INSTALL_RPATH ${module_folder} INSTALL_RPATH_USE_LINK_PATH ON)
+      BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH ${module_folder} INSTALL_RPATH_USE_LINK_PATH ON)
     install(TARGETS ${prefix}${name} DESTINATION bin)
   endforeach()
 endfunction()

@@ -144,7 +144,8 @@ def read_dicts(source: Source) -> Iterator[dict[str, Any]]:
         kind = record.WhichOneof("body")
         if kind is None:
             raise StreamError("a record is of no known type")
-        yield {"type": kind, **to_dict(getattr(record, kind))}
+        shared = {"shared": record.shared} if record.shared else {}
+        yield {"type": kind, **shared, **to_dict(getattr(record, kind))}
 
 
 def read_weights(source: Source, checkpoint: str | int = "best") -> dict[str, memoryview[float]]:

@@ -13,7 +13,8 @@ function(component name)
 endfunction()
 
 component(core
-  SOURCES core/features.cpp core/machine.cpp core/progress.cpp core/stop.cpp core/text.cpp core/units.cpp
+  SOURCES core/features.cpp core/machine.cpp core/pages.cpp core/progress.cpp core/shared_text.cpp core/stop.cpp
+          core/table_cache.cpp core/text.cpp core/units.cpp
   USES Boost::headers fmt::fmt TBB::tbb Threads::Threads
   HEADERS PkgConfig::xxhash)
 

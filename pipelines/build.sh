@@ -22,7 +22,7 @@ packages=(g++ cmake make ninja-build pkg-config ccache gnuplot-nox libboost-dev 
 configure=()
 if [[ ${1:-} == --tests ]]; then
   packages+=(bsdutils dpkg-dev file git graphviz iproute2 libboost-test-dev libnss-wrapper man-db munge python3-protobuf
-    python3-pytest python3-selenium python3-venv python3-zstandard slurm-wlm zstd)
+    python3-pytest python3-selenium python3-venv python3-zstandard slurm-wlm time zstd)
   if can_install chromium-driver; then packages+=(chromium-driver); fi
   configure+=(-DCOPPICE_TESTS=ON)
 fi

@@ -13,6 +13,8 @@ int main(int argc, char** argv) {
   tool.add_inputs("Text files");
   tool.option("--format", cli::choice(options.format, stages::import_formats()),
               "The files' format (default: by extension, and sok without one)");
+  tool.option("--goal", cli::choice(options.goal, {"blank-first", "blank-last"}),
+              "Where the goal of tiles has the blank");
   tool.flag("--skip-invalid", options.skip_invalid, "Leave out malformed instances, and say how many");
   tool.add_threads();
   tool.add_mapping();

@@ -1,3 +1,4 @@
+#include <fmt/ranges.h>
 #include "cli/shared_options.h"
 
 int main(int argc, char** argv) {
@@ -14,21 +15,41 @@ int main(int argc, char** argv) {
   tool.add_inputs("Instances");
   cli::add_label(tool, options.label);
   tool.section("Search");
-  tool.option("--algorithm", cli::choice(options.algorithm, {"awa", "astar", "wastar"}),
-              "Anytime Weighted A*, A* (weight 1), or weighted A* (one plan)");
-  tool.option("--weight", cli::number(options.weight, 0.1, 1e6),
-              fmt::format("Order by g + weight * estimate (default: {}, or {} with a model)",
-                          SolveOptions::kBoundWeight, SolveOptions::kModelWeight));
-  cli::add_model(tool, options.model, "A guide from train-heuristic", "best");
+  const auto usual = [](const auto& describe) {
+    std::vector<std::string> parts;
+    for (const Domain* domain : all_domains()) {
+      if (domain->has_goal()) parts.push_back(domain->name() + " " + describe(*domain));
+    }
+    return fmt::to_string(fmt::join(parts, ", "));
+  };
   tool.option(
-      "--batch", cli::count(options.batch, 1),
+      "--algorithm", cli::choice(options.algorithm, {"awa", "astar", "wastar", "ara", "rectangle", "beam"}),
       fmt::format(
-          "Expansions whose children the guide estimates together (default: 1, or {} for a large network)",
-          SolveOptions::kLargeBatch));
+          "Anytime Weighted A*, A*, weighted A* (one plan), ARA*, rectangle search, or one pass of a beam "
+          "(default: awa with --model, --weight or --first, else {})",
+          usual([](const Domain& domain) { return domain.usual_search(false).algorithm; })));
+  tool.option("--weight", cli::number(options.weight, 0.1, 1e6),
+              fmt::format("Order by g + weight * estimate (default, and with a model: {}; sokoban has 2 with "
+                          "--first, and ara starts at {})",
+                          usual([](const Domain& domain) {
+                            return fmt::format("{} and {}", domain.usual_search(false).weight,
+                                               domain.usual_search(true).weight);
+                          }),
+                          SolveOptions::kAraWeight));
+  tool.option("--width", cli::count(options.width, 1),
+              fmt::format("Expansions at each depth of a beam (default: {})", options.search.width));
+  tool.option(
+      "--aspect", cli::count(options.aspect, 1),
+      fmt::format("New depths in each round of rectangle search (default: {})", options.search.aspect));
+  cli::add_model(tool, options.model, "A guide from train-heuristic", "best");
+  tool.option("--batch", cli::count(options.batch, 1),
+              fmt::format("Expansions whose children the guide estimates together (default: 1, or {} for a "
+                          "beam or a large network)",
+                          SolveOptions::kLargeBatch));
   tool.option("--bound", cli::text(options.space.bound, "NAME"),
-              "The admissible heuristic: for sokoban groups or matching, for tsp held-karp or tree, for maze "
-              "manhattan, or none "
-              "(default: the first)");
+              "The admissible heuristic: for sokoban groups or matching, for tsp held-karp or tree, for "
+              "tiles and cube "
+              "patterns or manhattan, for maze manhattan, for grid octile, or none (default: the first)");
   tool.option(
       "--bound-share", cli::number(options.search.bound_share, 0, 1),
       "Share of expansions after the first plan that raise the lower bound; 0 is Hansen and Zhou's AWA*");

@@ -20,11 +20,12 @@ int main(int argc, char** argv) {
   const training::DaviSettings davi;
   tool.add_inputs("Labelled trees or instances");
   cli::add_training(tool, options.train, "Records like the input's",
-                    "300, or 32 where cnn or coat must search them");
+                    "300, 32 where cnn or coat must search them, or 0 on scrambles of tiles and cube");
   tool.run_option(
       "--precision", cli::choice(options.train.precision, {"auto", "float32", "mixed"}),
       "mixed runs hidden layers in bfloat16, as auto does for a large network on a GPU that has it");
-  tool.section("Network (defaults are for incremental, cnn, coat and mlp)");
+  tool.section(
+      "Network (defaults are for incremental, cnn, coat and mlp; the first has others for tiles and cube)");
   tool.option("--net", cli::choice(options.net, {nn::kHeuristicNames.begin(), nn::kHeuristicNames.end()}),
               "The network (default: the model's own, else incremental)");
   tool.option("--preset", cli::choice(options.preset, {"small", "published"}),
@@ -45,7 +46,7 @@ int main(int argc, char** argv) {
       "--side", cli::count(options.side, 1, 128),
       "The most squares across that mlp takes, inside the outer wall (default: the most in the input)");
   tool.section("Learning");
-  tool.option("--method", cli::choice(options.method, {"supervised", "bootstrap", "davi"}),
+  tool.option("--method", cli::choice(options.method, {"supervised", "bootstrap", "davi", "walk"}),
               "Where labels come from (default: supervised on trees, bootstrap on instances)");
   tool.option("--loss", cli::choice(options.loss, {"l2", "lstar"}),
               "Squared error, or L*, which ranks a plan's states ahead of the others (default: lstar, or l2 "
@@ -62,13 +63,16 @@ int main(int argc, char** argv) {
       "The states on and off a plan that lstar compares: all, or those open at one time (default: all)");
   tool.option("--updates", cli::count(settings.updates_per_epoch, 1), "Updates in an epoch");
   tool.option("--batch", cli::count(options.batch, 1, 65536),
-              "Instances in an update (default: 32, or 4 for cnn and coat with lstar)");
+              "Instances in an update (default: 32, or 4 for cnn and coat with lstar and on scrambles of "
+              "tiles and cube)");
   tool.option("--states", cli::count(options.states, 1, 65536),
-              "The most states from each (default: 128, or 64 for davi; for mlp 32; for cnn and coat 4, or "
+              "The most states from each (default: 128, or 64 for davi and walk, 1024 on tiles and cube; for "
+              "mlp 32; for cnn and coat 4, or "
               "64 with lstar)");
   tool.option("--learning-rate", cli::number(settings.learning_rate, 0, 1e6),
               "Adam's rate, which falls linearly to 0");
-  tool.option("--weight-decay", cli::number(settings.weight_decay, 0, 1), "Decoupled weight decay");
+  tool.option("--weight-decay", cli::number(options.weight_decay, 0, 1),
+              "Decoupled weight decay (default: 0.1, or 0 on scrambles of tiles and cube)");
   tool.option("--max-gradient-norm", cli::number(settings.max_gradient_norm, 0, 1e6),
               "Longer gradients are scaled down");
   tool.section("Bootstrap (DAVI validates under these limits too)");
@@ -79,9 +83,9 @@ int main(int argc, char** argv) {
               "Instances searched in a round (default: 2000, or 200 for cnn and coat)");
   tool.option("--detours", cli::count(options.detours, 0),
               "States off each plan to search from as well (default: 4, or 0 for cnn and coat)");
-  tool.section("DAVI");
+  tool.section("DAVI, and walk, whose target is the length of the scramble");
   tool.option("--scramble", cli::count(options.scramble, 1, 1'000'000),
-              "The most moves back from the goal (default: 10 pulls for each box, or a maze's open squares)");
+              "The most moves back from the goal (default: by the domain, enough to mix a board)");
   tool.option("--check-every", cli::count(options.check_every, 1),
               fmt::format("Updates between checks of the loss (default: {})", davi.check_every));
   tool.option("--threshold", cli::number(options.threshold, 0, 1e9),

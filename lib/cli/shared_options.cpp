@@ -24,7 +24,8 @@ void add_search_limits(Tool& tool, stages::LimitOptions& options, const std::str
   tool.option("--max-expansions", count(options.max_expansions),
               "Expansions for each search (default: " + usual_expansions + ")");
   tool.option("--memory-limit", size(options.memory_bytes),
-              "Memory for searching, shared evenly by the threads (default: 3/4 of what the job may use)");
+              "Memory for the tables and the searches, which the threads share evenly (default: 3/4 of what "
+              "the job may use)");
 }
 
 void add_device(Tool& tool, std::string& device, const std::string& help) {

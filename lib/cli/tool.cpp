@@ -7,6 +7,7 @@
 #include "cli/process.h"
 #include "core/errors.h"
 #include "core/machine.h"
+#include "core/progress.h"
 #include "core/text.h"
 
 #if __has_include(<google/protobuf/stubs/logging.h>)
@@ -151,6 +152,7 @@ void Tool::finish_options(int argc, char** argv) {
     command.add_settings(name + " " + (value.empty() ? "unset" : value));
   }
   set_run_time_limit(time_limit_);
+  Progress::describe_run(command.tool(), job_.quiet);
 }
 
 void Tool::say(std::string_view message, std::string_view advice) const {

@@ -1,7 +1,7 @@
 // The ways a run can end early. Library code throws these; cli/tool.cpp maps them to exit codes.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 #include <utility>

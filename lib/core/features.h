@@ -62,8 +62,6 @@ class Guide {
   virtual void add(const PieceBatch& batch) = 0;
   // For all the children added since the last call, in order.
   virtual void estimate(std::span<float> costs_to_go) = 0;
-  // Whether one call may take so long that the search should look at its clock after each.
-  virtual bool is_slow() const { return false; }
 };
 
 using GuideMaker = std::function<std::unique_ptr<Guide>(const BoardFeatures&)>;

@@ -1,6 +1,6 @@
 #include "core/progress.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,7 +13,17 @@ constexpr double kSecondsBetweenLines = 30;
 constexpr double kSecondsBetweenBars = 0.2;
 constexpr int kBarWidth = 20;
 
+std::string run_tool = "coppice";
+bool run_is_quiet = true;
+
 }  // namespace
+
+void Progress::describe_run(std::string tool, bool quiet) {
+  run_tool = std::move(tool);
+  run_is_quiet = quiet;
+}
+
+Progress Progress::of_run() { return {run_tool, run_is_quiet}; }
 
 Progress::Progress(std::string tool, bool quiet)
     : tool_(std::move(tool)),

@@ -12,6 +12,9 @@ namespace coppice {
 class Progress {
  public:
   Progress(std::string tool, bool quiet);
+  // For library code, which knows neither of those. The tool sets them first.
+  static void describe_run(std::string tool, bool quiet);
+  static Progress of_run();
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();

@@ -33,7 +33,7 @@ void check_listing(const Domain& domain, const std::string& instance, const plan
   if (!written) return;
   const std::vector<Entry> entries = domain.text_formats().at(0).split(*written);
   require(entries.size() == 1 && entries[0].name == "a name" && domain.canonical(entries[0].text) == instance,
-          "it does not read back from its file format");
+          "it does not read back from its file format; in one instance a line, '# ' starts a comment");
 }
 
 void check_episodes(const Domain& domain, const std::string& instance, uint64_t seed) {

@@ -38,6 +38,26 @@ struct SpaceOptions {
   std::string successors;
 };
 
+// What solve-awa does unless it is told.
+struct UsualSearch {
+  std::string algorithm;
+  double weight;
+  double first_weight = weight;  // when it stops at its first plan
+};
+
+// The defaults of the incremental network that depend on the domain. Options replace them.
+struct GuideTuning {
+  int blocks = 3;
+  int embedding = 64;
+  int tail = 32;
+  // For the methods that scramble: the instances in an update, and the states from each.
+  int scrambled_instances = 32;
+  int scrambled_states = 64;
+  // Where all instances have one board and one goal, scrambles are never the same twice, so nothing is
+  // overfitted: there is no weight decay, and no validation to choose a checkpoint by.
+  bool has_one_board = false;
+};
+
 // What brute force found of an instance.
 struct Exploration {
   size_t states = 0;
@@ -78,10 +98,18 @@ class Domain {
 
   // Search for a goal. Without a guide maker, the bound orders the search.
   virtual bool has_goal() const { return true; }
+  virtual UsualSearch usual_search(bool guided) const { return {"awa", guided ? 1.0 : 2.0}; }
+  // Builds or loads what many instances share, so that it is charged to none of them. Gives the memory that
+  // takes.
+  virtual size_t prepare(std::string_view /*instance*/, const SpaceOptions& /*options*/,
+                         const search::Limits& /*limits*/) const {
+    return 0;
+  }
   virtual search::Result solve(std::string_view instance, const SpaceOptions& options,
                                const search::Settings& settings, const GuideMaker& make_guide) const;
 
   // Learning a guide, for domains with a board.
+  virtual GuideTuning guide_tuning() const { return {}; }
   virtual BoardFeatures features(std::string_view instance) const;
   virtual search::LabelledTree label(std::string_view instance, const search::LabelSettings& settings,
                                      const GuideMaker& make_guide, Rng& rng) const;

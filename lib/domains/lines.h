@@ -8,7 +8,9 @@
 namespace coppice {
 
 std::vector<Entry> split_one_a_line(std::string_view file);
-// Nothing if the instance's text does not fit the format.
+// For instances that may hold a #. It then starts a comment only as a word of its own, with more after it.
+std::vector<Entry> split_sparing_hashes(std::string_view file);
+// Nothing for a text of several lines.
 std::optional<std::string> write_one_a_line(const Listing& listing);
 
 // The whole numbers in a text, which blanks, commas or semicolons separate and brackets may surround.

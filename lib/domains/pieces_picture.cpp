@@ -21,6 +21,8 @@ Scene draw_pieces(const BoardFeatures& board, std::span<const std::vector<Piece>
             piece + 1),
         {}};
     for (int step = 0; step <= scene.steps; ++step) {
+      const auto rests_at = [&](int other) { return states[other][piece] == states[step][piece]; };
+      if (step > 0 && step < scene.steps && rests_at(step - 1) && rests_at(step + 1)) continue;
       const auto& [x, y] = board.places[states[step][piece] / board.piece_kinds];
       tile.poses.push_back({step, 1.0 * x, 1.0 * y});
     }

@@ -1,9 +1,12 @@
 // The one place that names the domains.
 #include "core/errors.h"
 #include "domains/cartpole/cartpole.h"
+#include "domains/cube/cube.h"
 #include "domains/domain.h"
+#include "domains/grid/grid.h"
 #include "domains/maze/maze.h"
 #include "domains/sokoban/sokoban.h"
+#include "domains/tiles/tiles.h"
 #include "domains/tsp/tsp.h"
 
 namespace coppice {
@@ -12,7 +15,8 @@ namespace {
 
 std::vector<const Domain*>& domains() {
   static std::vector<const Domain*> all{&sokoban::domain(), &cartpole::domain(), &tsp::domain(),
-                                        &maze::domain()};
+                                        &maze::domain(),    &tiles::domain(),    &grid::domain(),
+                                        &cube::domain()};
   return all;
 }
 

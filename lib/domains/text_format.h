@@ -15,12 +15,23 @@ struct Entry {
   std::string text;  // as the file has it
 };
 
+// What a file's entries may leave unsaid.
+struct ImportContext {
+  std::string path;
+  std::string goal;                                          // from --goal
+  std::function<std::string(const std::string& path)> read;  // another file, as text
+};
+
+// Called on a file's entries in order. A DataError spoils only that one.
+using Completer = std::function<void(Entry&)>;
+
 // A format only splits a file. Domain::canonical() then reads each entry, so a malformed one spoils no other.
 struct TextFormat {
   std::string name;
   std::vector<std::string> extensions;
   // Throws DataError, starting with "line N", for a fault of the file as a whole.
   std::function<std::vector<Entry>(std::string_view file)> split;
+  std::function<Completer(const ImportContext&)> completer{};
 };
 
 // An instance, and the plan to write beside it.

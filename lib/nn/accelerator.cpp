@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <bit>
 #include <condition_variable>
 #include <mutex>
 
@@ -15,7 +16,14 @@ class GatheringEvaluator : public Evaluator {
 
   void evaluate(const BoardBatch& batch, std::vector<float>& corrections) const override {
     std::unique_lock lock(mutex_);
-    if (!waiting_) waiting_ = std::make_shared<Round>(Round{BoardBatch(batch.input)});
+    // Attention pads every board to the largest, so a much larger or smaller one starts another batch.
+    const auto board_size = [](const BoardBatch& some) {
+      return std::bit_width(some.rows() / some.states());
+    };
+    if (!waiting_ ||
+        (batch.input.kind == HeuristicKind::kCoat &&
+         std::abs(static_cast<int>(board_size(batch)) - static_cast<int>(board_size(waiting_->batch))) > 1))
+      waiting_ = std::make_shared<Round>(Round{BoardBatch(batch.input)});
     const std::shared_ptr<Round> round = waiting_;
     const size_t first = round->batch.states();
     round->batch.append(batch);

@@ -162,11 +162,11 @@ Matrix CpuOps::weighted_mean(Matrix x, Matrix weights, Index group, size_t group
 
 Matrix CpuOps::sum_bags(Matrix x, const Bags& bags) {
   const Matrix y = matrix(bags.starts.size() - 1, x.columns);
-  std::fill_n(y.data, y.rows * y.columns, 0.0F);
-  for (size_t bag = 0; bag < y.rows; ++bag) {
-    for (int32_t i = bags.starts[bag]; i < bags.starts[bag + 1]; ++i)
-      std::ranges::transform(y.row(bag), x.row(bags.rows[i]), y.row(bag).begin(), std::plus<>());
-  }
+  for (size_t bag = 0; bag < y.rows; ++bag)
+    kernels().sum_rows(
+        x.data, x.columns,
+        std::span(bags.rows).subspan(bags.starts[bag], bags.starts[bag + 1] - bags.starts[bag]),
+        y.row(bag).data());
   return y;
 }
 

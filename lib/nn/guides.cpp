@@ -5,6 +5,7 @@
 #include "core/stop.h"
 #include "nn/cpu_ops.h"
 #include "nn/heuristic_nets.h"
+#include "nn/kernels.h"
 
 namespace coppice::nn {
 namespace {
@@ -65,9 +66,8 @@ class IncrementalGuide : public Guide {
  private:
   const float* vector_of(Piece piece) const { return &table_[piece * width_]; }
 
-  void sum_up(std::span<const Piece> pieces, float* __restrict sum) const {
-    std::fill_n(sum, width_, 0.0F);
-    for (const Piece piece : pieces) std::transform(sum, sum + width_, vector_of(piece), sum, std::plus<>());
+  void sum_up(std::span<const Piece> pieces, float* sum) const {
+    kernels().sum_rows(table_.data(), width_, pieces, sum);
   }
 
   const VectorNet& net_;
@@ -105,8 +105,6 @@ class StateGuide : public Guide {
     bases_.clear();
     corrections_.clear();
   }
-
-  bool is_slow() const override { return true; }
 
  private:
   void evaluate() {

@@ -152,9 +152,36 @@ void point(Matrix queries, Matrix keys, Matrix slopes, const Links& links, Matri
   }
 }
 
+// Four vectors at a time, so that their sums overlap.
+void sum_rows(const float* x, size_t columns, CpuOps::Index rows, float* HWY_RESTRICT sum) {
+  size_t i = 0;
+  for (; i + 4 * kLanes <= columns; i += 4 * kLanes) {
+    Vector a = hn::Zero(kTag);
+    Vector b = a;
+    Vector c = a;
+    Vector d = a;
+    for (const int32_t row : rows) {
+      const float* values = x + row * columns + i;
+      a = hn::Add(a, hn::LoadU(kTag, values));
+      b = hn::Add(b, hn::LoadU(kTag, values + kLanes));
+      c = hn::Add(c, hn::LoadU(kTag, values + 2 * kLanes));
+      d = hn::Add(d, hn::LoadU(kTag, values + 3 * kLanes));
+    }
+    hn::StoreU(a, kTag, sum + i);
+    hn::StoreU(b, kTag, sum + i + kLanes);
+    hn::StoreU(c, kTag, sum + i + 2 * kLanes);
+    hn::StoreU(d, kTag, sum + i + 3 * kLanes);
+  }
+  for (; i < columns; i += kLanes) {
+    Vector total = hn::Zero(kTag);
+    for (const int32_t row : rows) total = hn::Add(total, hn::LoadU(kTag, x + row * columns + i));
+    hn::StoreU(total, kTag, sum + i);
+  }
+}
+
 Kernels target_kernels() {
-  return {linear, convolve, add_convolution_gradient, attend_to_all, unary, gru, weighted_mean,
-          attend, point};
+  return {linear, convolve, add_convolution_gradient, attend_to_all, unary, gru, weighted_mean, attend,
+          point,  sum_rows};
 }
 
 }  // namespace coppice::nn::HWY_NAMESPACE

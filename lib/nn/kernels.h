@@ -25,6 +25,7 @@ struct Kernels {
   void (*attend)(Matrix queries, Matrix keys_and_values, Matrix slopes, const Links& links, Matrix scores,
                  Matrix y);
   void (*point)(Matrix queries, Matrix keys, Matrix slopes, const Links& links, Matrix y);
+  void (*sum_rows)(const float* x, size_t columns, CpuOps::Index rows, float* sum);  // of whole groups
 };
 
 const Kernels& kernels();

@@ -174,13 +174,16 @@ at::Device choose_device(const std::string& name) {
   const at::Device device(name == "auto" ? "cuda" : name);
   if (std::max<int>(device.index(), 0) < count) return device;
   throw DataError(
-      "--device {} asks for a GPU, and this build can use {} here; rebuild with COPPICE_TORCH=cuda, "
-      "or pass --device cpu",
+      "--device {} asks for a GPU, and this build can use {} here; that takes a build with "
+      "COPPICE_TORCH=cuda and a "
+      "driver for its CUDA, or pass --device cpu",
       name, count);
 }
 
 bool has_bfloat16(at::Device device) {
-  return device.is_cuda() && at::detail::getCUDAHooks().supportsBFloat16ConvolutionWithCuDNNv8();
+  if (!device.is_cuda()) return false;
+  const c10::DeviceGuard current(device);
+  return at::detail::getCUDAHooks().supportsBFloat16ConvolutionWithCuDNNv8();
 }
 
 }  // namespace coppice::nn

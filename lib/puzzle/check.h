@@ -3,6 +3,7 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <queue>
@@ -100,7 +101,11 @@ class Checker {
       open.pop();
       if (least.first > nodes_[least.second].g) continue;
       if (!found.optimum && puzzle_.is_goal(nodes_[least.second].state)) found.optimum = least.first;
-      expand(least.second, open);
+      try {
+        expand(least.second, open);
+      } catch (const std::logic_error& error) {
+        fail(least.second, fmt::format("a move throws: {}", error.what()));
+      }
     }
     found.states = nodes_.size();
     found.is_whole = open.empty();
@@ -112,6 +117,8 @@ class Checker {
     for_each_move(puzzle_, state, [&](int action, const State& next, int cost) {
       if (cost < 1)
         fail(node, fmt::format("the move {} costs {}, and the least is 1", P::action_name(action), cost));
+      if (requires { requires P::kUnitCosts; } && cost != 1)
+        fail(node, "kUnitCosts is set, and a move costs more");
       if (State again = state; puzzle_.move(again, action) != cost || again != next)
         fail(node, fmt::format("the move {} gives two different results", P::action_name(action)));
       const size_t child = reach(next, node, action);

@@ -19,10 +19,10 @@ namespace coppice::puzzle {
 //   kObservation, observe(state, span<float>)  what a tree policy sees, beyond each move's effect on the
 //   bound; kTuning                                    the defaults of training it (planning::Tuning);
 //   kSeparator                                 what comes between the moves of a plan, if not a space.
-template <class P, class State = typename P::State, class Packed = typename P::Packed>
-concept Puzzle = std::regular<State> && std::is_trivially_copyable_v<Packed> &&(P::kActions <= 64) &&
-                 requires(const P puzzle, State state, Packed packed, int action,
-                          std::map<std::string, std::string> options) {
+template <class P, class State = typename P::State>
+concept Rulebook = std::regular<State> &&(P::kActions <= 64) &&
+                   requires(const P puzzle, State state, int action,
+                            std::map<std::string, std::string> options) {
   { P::kName } -> std::convertible_to<std::string_view>;
   { P::kSummary } -> std::convertible_to<std::string_view>;
   { P::generator_options() } -> std::same_as<std::vector<GeneratorOption>>;
@@ -33,11 +33,17 @@ concept Puzzle = std::regular<State> && std::is_trivially_copyable_v<Packed> &&(
   { puzzle.start() } -> std::convertible_to<State>;
   { puzzle.is_goal(state) } -> std::same_as<bool>;
   // Changes the state and gives the cost, which is at least 1, or gives nothing if the move is illegal.
+  // A plan's costs add up to under search::kInfinite, which is about a billion.
   { puzzle.move(state, action) } -> std::same_as<std::optional<int>>;
   { P::action_name(action) } -> std::same_as<std::string>;
-  // Never above the cost to go. search::kInfinite claims that there is no plan.
+  // Never above the cost to go. Exactly search::kInfinite claims that there is no plan.
   { puzzle.bound(state) } -> std::same_as<int>;
-  // Search stores states in this form.
+};
+
+// Search stores states packed. `kUnitCosts = true` promises that every move costs 1, for a quicker queue.
+template <class P, class State = typename P::State, class Packed = typename P::Packed>
+concept Puzzle = Rulebook<P> && std::is_trivially_copyable_v<Packed> &&
+    requires(const P puzzle, State state, Packed packed) {
   { puzzle.pack(state) } -> std::same_as<Packed>;
   { puzzle.unpack(packed) } -> std::same_as<State>;
 };
@@ -48,12 +54,12 @@ concept Learnable = Puzzle<P> && requires(const P puzzle, State state, std::span
   { puzzle.features() } -> std::same_as<BoardFeatures>;
   { puzzle.pieces(state) } -> std::same_as<std::vector<Piece>>;
   { puzzle.state_of(pieces) } -> std::same_as<State>;
-  // DAVI walks away from this at random, so it needs moves that can be undone.
+  // DAVI walks away from this at random, so it needs moves that can be undone. kScramble says how far.
   { puzzle.goal() } -> std::convertible_to<State>;
 };
 
 // Calls visit(action, state reached, cost) for each legal move.
-template <Puzzle P, class Visit>
+template <Rulebook P, class Visit>
 void for_each_move(const P& puzzle, const typename P::State& state, const Visit& visit) {
   for (int action = 0; action < P::kActions; ++action) {
     typename P::State next = state;
@@ -61,20 +67,20 @@ void for_each_move(const P& puzzle, const typename P::State& state, const Visit&
   }
 }
 
-template <Puzzle P>
+template <Rulebook P>
 constexpr std::string_view separator() {
   if constexpr (requires { P::kSeparator; }) return P::kSeparator;
   return " ";
 }
 
-template <Puzzle P>
+template <Rulebook P>
 void write_move(std::string& plan, int action) {
   if (!plan.empty()) plan += separator<P>();
   plan += P::action_name(action);
 }
 
 // Calls visit(state reached, cost) for each move of a plan. Throws DataError at one that breaks the rules.
-template <Puzzle P, class Visit>
+template <Rulebook P, class Visit>
 void follow(const P& puzzle, std::string_view plan, const Visit& visit) {
   static const std::map<std::string, int, std::less<>> actions = [] {
     std::map<std::string, int, std::less<>> named;

@@ -13,8 +13,9 @@
 
 namespace coppice::puzzle {
 
-template <Puzzle P>
-class PuzzleDomain : public Domain {
+// All but search and the picture.
+template <Rulebook P>
+class RulesDomain : public Domain {
  public:
   std::string name() const override { return std::string(P::kName); }
   std::string summary() const override { return std::string(P::kSummary); }
@@ -25,27 +26,10 @@ class PuzzleDomain : public Domain {
 
   std::string canonical(std::string_view text) const override { return P(text).text(); }
   std::vector<TextFormat> text_formats() const override {
-    return {{name(), {"." + name()}, split_one_a_line}};
+    return {{name(), {"." + name()}, split_sparing_hashes}};
   }
   std::optional<std::string> write(const Listing& listing) const override {
     return write_one_a_line(listing);
-  }
-
-  // Without a board, one piece steps along a line.
-  Scene draw(std::string_view instance, std::string_view plan) const override {
-    const P puzzle(instance);
-    std::vector<std::vector<Piece>> states;
-    const auto add = [&](const typename P::State& state, int /*cost*/) {
-      if constexpr (Learnable<P>) {
-        states.push_back(puzzle.pieces(state));
-      } else {
-        states.push_back({static_cast<Piece>(states.size())});
-      }
-    };
-    add(puzzle.start(), 0);
-    follow(puzzle, plan, add);
-    if constexpr (Learnable<P>) return draw_pieces(puzzle.features(), states);
-    return draw_pieces(BoardFeatures::plain(static_cast<int>(states.size()), 1, 1), states);
   }
 
   planning::Replay replay(std::string_view instance, std::string_view plan) const override {
@@ -63,15 +47,33 @@ class PuzzleDomain : public Domain {
                                       const planning::PlaySettings& settings) const override {
     return planning::Player<Rules<P>>(requests, settings).play();
   }
+};
+
+template <Puzzle P, class Bound = OwnBound>
+class PuzzleDomain : public RulesDomain<P> {
+ public:
+  // Without a board, one piece steps along a line.
+  Scene draw(std::string_view instance, std::string_view plan) const override {
+    const P puzzle(instance);
+    std::vector<std::vector<Piece>> states;
+    const auto add = [&](const typename P::State& state, int /*cost*/) {
+      if constexpr (Learnable<P>) {
+        states.push_back(puzzle.pieces(state));
+      } else {
+        states.push_back({static_cast<Piece>(states.size())});
+      }
+    };
+    add(puzzle.start(), 0);
+    follow(puzzle, plan, add);
+    if constexpr (Learnable<P>) return draw_pieces(puzzle.features(), states);
+    return draw_pieces(BoardFeatures::plain(static_cast<int>(states.size()), 1, 1), states);
+  }
 
   search::Result solve(std::string_view instance, const SpaceOptions& options,
                        const search::Settings& settings, const GuideMaker& make_guide) const override {
-    const Stopwatch clock;
-    if (!options.bound.empty() && options.bound != "none")
-      throw UsageError("--bound {}: {} has only its own bound, which is the default, and none", options.bound,
-                       name());
     const P puzzle(instance);
-    Space<P> space(puzzle, puzzle.start(), options.bound.empty());
+    Space<P, Bound> space(puzzle, puzzle.start(), bound_for(puzzle, options.bound, settings.limits));
+    const Stopwatch clock;
     return search::BestFirst(space, settings, make_guide ? make_guide(features(instance)).get() : nullptr,
                              clock)
         .run();
@@ -85,9 +87,9 @@ class PuzzleDomain : public Domain {
   search::LabelledTree label(std::string_view instance, const search::LabelSettings& settings,
                              const GuideMaker& make_guide, Rng& rng) const override {
     if constexpr (Learnable<P>) {
-      const Stopwatch clock;
       const P puzzle(instance);
-      Space<P> space(puzzle, puzzle.start(), true);
+      Space<P, Bound> space(puzzle, puzzle.start(), bound_for(puzzle, "", settings.limits));
+      const Stopwatch clock;
       return search::label_tree(space, settings, search::guide_for(space, make_guide).get(), clock, rng);
     }
     return Domain::label(instance, settings, make_guide, rng);
@@ -97,7 +99,7 @@ class PuzzleDomain : public Domain {
                              Rng& rng) const override {
     if constexpr (Learnable<P>) {
       const P puzzle(instance);
-      return search::scramble_states(Space<P>(puzzle, puzzle.start(), true), settings, rng);
+      return search::scramble_states(Space<P>(puzzle, puzzle.start(), {}), settings, rng);
     }
     return Domain::scramble(instance, settings, rng);
   }
@@ -105,6 +107,15 @@ class PuzzleDomain : public Domain {
   Exploration explore(std::string_view instance, size_t most_states) const override {
     const P puzzle(instance);
     return Checker<P>(puzzle, most_states).run();
+  }
+
+ private:
+  virtual Bound bound_for(const P& /*puzzle*/, const std::string& name,
+                          const search::Limits& /*limits*/) const {
+    if (!name.empty() && name != "none")
+      throw UsageError("--bound {}: {} has only its own bound, which is the default, and none", name,
+                       P::kName);
+    return {name == "none"};
   }
 };
 

@@ -8,7 +8,7 @@
 
 namespace coppice::puzzle {
 
-template <Puzzle P>
+template <Rulebook P>
 class Rules {
   static constexpr int own_observation_size() {
     if constexpr (requires { P::kObservation; }) return P::kObservation;

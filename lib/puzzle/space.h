@@ -22,21 +22,32 @@ std::string plan_along(const P& puzzle, std::span<const typename P::State> path)
   return plan;
 }
 
+// What a search prunes by: the puzzle's own bound, or nothing. A guide always corrects the puzzle's own.
+struct OwnBound {
+  template <Puzzle P>
+  int operator()(const P& puzzle, const typename P::State& state) const {
+    return is_none ? 0 : puzzle.bound(state);
+  }
+  bool is_none = false;
+};
+
 // The puzzle must outlive it.
-template <Puzzle P>
+template <Puzzle P, class Bound = OwnBound>
 class Space {
  public:
-  using Cost = search::Cost;
+  // The queue for narrow costs has a bucket for each value.
+  using Cost = std::conditional_t < requires { requires P::kUnitCosts; }
+  , search::Cost, int64_t > ;
   using State = typename P::Packed;
-  using Child = search::Child<State>;
+  using Child = search::Child<State, Cost>;
   static constexpr bool kHasDeadEnds = false;
 
-  Space(const P& puzzle, typename P::State start, bool bounded)
-      : puzzle_(puzzle), bounded_(bounded), current_(std::move(start)) {}
+  Space(const P& puzzle, typename P::State start, Bound bound)
+      : puzzle_(puzzle), bound_(bound), current_(std::move(start)) {}
 
   Child root() {
     reached_.improve(puzzle_.pack(current_), 0);
-    return child(current_, puzzle_.pack(current_), 0);
+    return child(current_, 0);
   }
 
   bool enter(const State& state, Cost g) {
@@ -49,12 +60,14 @@ class Space {
   void expand(Cost limit, std::vector<Child>& children) {
     const size_t first = children.size();
     for_each_move(puzzle_, current_, [&](int /*action*/, const typename P::State& next, int cost) {
-      const Child made = child(next, puzzle_.pack(next), g_ + cost);
+      const Child made = child(next, g_ + cost);
       if (made.bound >= limit - made.g) return;
       reached_.prefetch(made.state);
       children.push_back(made);
     });
-    const auto is_known = [&](const Child& made) { return !reached_.improve(made.state, made.g); };
+    const auto is_known = [&](const Child& made) {
+      return !reached_.improve(made.state, static_cast<search::Cost>(made.g));
+    };
     children.erase(std::remove_if(children.begin() + first, children.end(), is_known), children.end());
   }
 
@@ -71,8 +84,10 @@ class Space {
     batch.children.clear();
     batch.wholes.clear();
     for (const Child& next : children) {
-      batch.children.push_back({{}, {}, static_cast<float>(bounded_ ? next.bound : base(next.state))});
-      std::ranges::copy(pieces(next.state), std::back_inserter(batch.wholes));
+      const typename P::State state = puzzle_.unpack(next.state);
+      const std::vector<Piece> whole = puzzle_.pieces(state);
+      batch.children.push_back({{}, {}, static_cast<float>(puzzle_.bound(state))});
+      batch.wholes.insert(batch.wholes.end(), whole.begin(), whole.end());
     }
   }
 
@@ -82,12 +97,12 @@ class Space {
   }
   Cost base(const State& state) const { return puzzle_.bound(puzzle_.unpack(state)); }
   Space from(std::span<const Piece> pieces) const requires Learnable<P> {
-    return {puzzle_, puzzle_.state_of(pieces), bounded_};
+    return {puzzle_, puzzle_.state_of(pieces), bound_};
   }
 
-  // A walk that turns back only where it must. 0 moves means three for each that the start's bound counts.
+  // A walk that turns back only where it must. 0 moves means the usual number.
   std::vector<std::vector<Piece>> scramble(int moves, Rng& rng) const requires Learnable<P> {
-    const size_t most = moves > 0 ? moves : std::clamp(puzzle_.bound(puzzle_.start()), 4, 1000) * 3;
+    const size_t most = moves > 0 ? moves : usual_scramble();
     typename P::State at = puzzle_.goal();
     typename P::State last = at;
     std::vector<std::vector<Piece>> states{puzzle_.pieces(at)};
@@ -106,12 +121,21 @@ class Space {
   }
 
  private:
-  Child child(const typename P::State& state, const State& packed, Cost g) const {
-    return {packed, g, bounded_ ? puzzle_.bound(state) : 0, puzzle_.is_goal(state)};
+  Child child(const typename P::State& state, Cost g) const {
+    const int bound = bound_(puzzle_, state);
+    if (g >= search::kInfinite || bound > search::kInfinite)
+      throw DataError("a cost or a bound is past the limit of {}; use smaller units", search::kInfinite - 1);
+    return {puzzle_.pack(state), g, bound == search::kInfinite ? search::kInfiniteAs<Cost> : bound,
+            puzzle_.is_goal(state)};
+  }
+
+  int usual_scramble() const {
+    if constexpr (requires { P::kScramble; }) return P::kScramble;
+    return std::clamp(puzzle_.bound(puzzle_.start()), 4, 1000) * 3;
   }
 
   const P& puzzle_;
-  bool bounded_;
+  Bound bound_;
   typename P::State current_;
   Cost g_ = 0;
   search::StateTable<State> reached_;

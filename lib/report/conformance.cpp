@@ -11,6 +11,7 @@ void check_domains(const stream::JobOptions& job, size_t most_states, stream::Ou
   size_t instances = 0;
   size_t states = 0;
   size_t whole = 0;
+  bool reached_goal = false;
   threads.map_in_order([&] { return reader.next_raw(); },
                        [&](const stream::RawRecord& raw) {
                          const pb::Record record = raw.parse({stream::Kind::kInstance});
@@ -23,10 +24,15 @@ void check_domains(const stream::JobOptions& job, size_t most_states, stream::Ou
                        [&](const Exploration& explored) {
                          ++instances;
                          states += explored.states;
+                         reached_goal = reached_goal || explored.optimum;
                          whole += explored.is_whole ? 1 : 0;
                        });
   reader.throw_if_interrupted();
   if (instances == 0) throw DataError("{}: there are no instances to check", reader.name());
+  if (states > 0 && !reached_goal)
+    throw DataError(
+        "brute force reached no goal, so the bound is unchecked; use smaller instances, or raise "
+        "--max-states");
   const std::string listed =
       fmt::format(" Brute force checked {} states, and reached every state of {} instances.", states, whole);
   output.write(fmt::format("{} instances conform.{}\n", instances, states == 0 ? "" : listed));

@@ -1,6 +1,7 @@
 #include "report/dump.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <functional>
 

@@ -2,6 +2,7 @@
 #include "report/json.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -45,7 +46,7 @@ void append_value(std::string& text, const Message& m, const Reflection& r, cons
       text += (i < 0 ? r.GetBool(m, f) : r.GetRepeatedBool(m, f, i)) ? "true" : "false";
       return;
     case Field::CPPTYPE_ENUM:
-      text += '"' + (i < 0 ? r.GetEnum(m, f) : r.GetRepeatedEnum(m, f, i))->name() + '"';
+      ((text += '"') += (i < 0 ? r.GetEnum(m, f) : r.GetRepeatedEnum(m, f, i))->name()) += '"';
       return;
     case Field::CPPTYPE_STRING:
       text += nlohmann::json(i < 0 ? r.GetString(m, f) : r.GetRepeatedString(m, f, i)).dump();
@@ -104,6 +105,8 @@ void append_fields(std::string& text, const Message& message) {  // NOLINT(misc-
 std::string json_line(const pb::Record& record) {
   const Field* body = pb::Record::descriptor()->FindFieldByNumber(record.body_case());
   std::string line = fmt::format(R"({{"type":"{}",)", body->name());
+  if (!record.shared().empty())
+    line += fmt::format(R"("shared":{},)", nlohmann::json(record.shared()).dump());
   append_fields(line, pb::Record::GetReflection()->GetMessage(record, body));
   return line += '\n';
 }

@@ -1,21 +1,25 @@
-// Anytime Weighted A* (Hansen and Zhou, 2007), with A* and weighted A* as special cases.
+// The search engine: Anytime Weighted A* (Hansen and Zhou, 2007) with A* and weighted A* as special cases,
+// ARA* (Likhachev, Gordon and Thrun, 2003), and the searches of layers.h. They differ only in the next node
+// to expand.
 //
 // Every open node waits in two queues: by g + w * guide, which finds plans, and by g + bound, whose
 // least key is the proven lower bound. The guide touches only the first, so it cannot break a proof.
-// A node whose estimate waits for a batch is already in the second, so the bound counts it.
-// A state reached again at a lower g becomes a new node, and the space turns the old one away.
+// A node that waits for a batch or for ARA*'s next round, or that a beam has left, is still in the second, so
+// the bound counts it. For A* the two are the same, and only the second is kept. A state reached again at a
+// lower g becomes a new node, and the space turns the old one away.
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 #include <vector>
 
 #include "core/block_array.h"
-#include "search/bucket_queue.h"
 #include "search/heap_queue.h"
-#include "search/settings.h"
-#include "search/space.h"
+#include "search/layers.h"
+#include "search/ledger.h"
+#include "search/state_table.h"
 
 namespace coppice::search {
 
@@ -26,12 +30,15 @@ class BestFirst {
   using Cost = CostOf<S>;
 
   struct Node {
-    State state;
     Cost g;
-    Cost f;  // g + bound
+    State state;
     NodeId parent;
-    NodeId open_link;
     NodeId bound_link;
+  };
+  // What A* does without.
+  struct Standing {
+    Cost f;            // g + bound
+    NodeId open_link;  // or in layers, the depth
     bool closed;
   };
 
@@ -40,26 +47,38 @@ class BestFirst {
       : space_(space),
         settings_(settings),
         guide_(guide),
-        slow_guide_(guide != nullptr && guide->is_slow()),
-        clock_(clock),
-        g_scale_(static_cast<Real>(kKeysPerCost / settings.weight)) {}
-
-  Result run() {
-    if constexpr (requires { space_.known_goal(); }) add(space_.known_goal(), kNoNode);
-    const Child<State, Cost> root = space_.root();
-    if (root.bound < kNoPlan) open(add(root, kNoNode), static_cast<Real>(root.bound));
-    std::optional<StoppedBy> stop;
-    while (!stop) stop = step();
-    return finish(*stop);
+        ledger_(settings, clock, costs_per_unit(space)),
+        is_astar_(settings.algorithm == Algorithm::kAwa && settings.weight == 1 && guide == nullptr &&
+                  !settings.keeps_tree),
+        by_depth_(settings.algorithm == Algorithm::kRectangle || settings.algorithm == Algorithm::kBeam),
+        layers_(settings) {
+    set_weight(settings.weight);
   }
 
-  NodeId size() const { return nodes_.size(); }
-  const Node& node(NodeId id) const { return *nodes_.row(id); }
+  Result run() {
+    if constexpr (requires { space_.known_plan(); }) adopt(space_.known_plan());
+    const Child<State, Cost> root = space_.root();
+    const NodeId id = add(root, kNoNode, 0);
+    if (!is_astar_) open(id, static_cast<Real>(root.bound));
+    while (!(is_astar_ ? astar_step() : step())) {
+    }
 
-  // The nodes of the best plan, from the root; empty without one.
+    Result result = ledger_.finish();
+    std::vector<State> path;
+    for (const NodeId on_plan : plan_nodes()) path.push_back(nodes_[on_plan].state);
+    result.plan = path.empty() ? std::move(adopted_plan_) : space_.plan(path);
+    return result;
+  }
+
+  // For labelling, with Settings::keeps_tree.
+  NodeId size() const { return nodes_.size(); }
+  const Node& node(NodeId id) const { return nodes_[id]; }
+  const Standing& standing(NodeId id) const { return standings_[id]; }
+
+  // The nodes of the best plan, from the root; empty without one, or if it was found outside the search.
   std::vector<NodeId> plan_nodes() const {
     std::vector<NodeId> path;
-    for (NodeId id = goal_; id != kNoNode; id = node(id).parent) path.push_back(id);
+    for (NodeId id = goal_; id != kNoNode; id = nodes_[id].parent) path.push_back(id);
     std::ranges::reverse(path);
     return path;
   }
@@ -68,98 +87,140 @@ class BestFirst {
   static constexpr bool kWide = sizeof(Cost) > sizeof(int32_t);
   using Queue = std::conditional_t<kWide, HeapQueue, BucketQueue>;
   using Real = std::conditional_t<kWide, double, float>;
-
-  static constexpr Cost kNoPlan = kInfiniteAs<Cost>;
   static constexpr float kKeysPerCost = 8;
   static constexpr float kMaxCorrection = 1 << 16;
-  static constexpr NodeId kMaxNodes = kNoNode - (1U << 20);
+  static constexpr NodeId kMaxNodes = kInfinite - (1U << 20);
+  static constexpr bool kPrefetches = requires(S space, State state) { space.prefetch(state); };
+  static constexpr size_t kTies = kPrefetches ? 64 : 1;
   static constexpr size_t kAnyKey = ~size_t{0};
 
-  std::optional<StoppedBy> step() {
-    const NodeId least = top<&Node::bound_link>(by_bound_, incumbent_);
-    raise_lower_bound(least == kNoNode ? incumbent_ : node(least).f);
-    if (lower_bound_ >= incumbent_) return StoppedBy::kProof;
-    if (goal_ != kNoNode &&
-        static_cast<double>(incumbent_ - lower_bound_) <= settings_.gap * static_cast<double>(incumbent_))
-      return StoppedBy::kGap;
+  // A* on a space that can prefetch, whose costs are small, breaks ties towards the goal. Elsewhere the
+  // newest wins.
+  size_t bound_key(Cost f, Cost g) const {
+    return kPrefetches && is_astar_ ? static_cast<size_t>(f) * kTies + std::min<size_t>(f - g, kTies - 1) : f;
+  }
+
+  // A step gives true if the search is over.
+  // Once such a search is large, it takes several nodes of the least f at once, so that their waits for
+  // memory overlap.
+  bool astar_step() {
+    NodeId id = by_bound_.top(ledger_.incumbent() * kTies);
+    const Cost f = id == kNoNode ? ledger_.incumbent() : static_cast<Cost>(by_bound_.top_key() / kTies);
+    if (ledger_.raise_lower_bound(f)) return true;
+
+    std::array<NodeId, kPrefetches ? 16 : 1> taken;
+    const size_t most = std::min<size_t>(taken.size(), 1 + ledger_.expansions() / 1024);
+    size_t count = 0;
+    do {
+      taken[count++] = id;
+      by_bound_.pop(nodes_[id].bound_link);
+      if constexpr (kPrefetches) space_.prefetch(nodes_[id].state);
+    } while (count < most && (id = by_bound_.top((f + 1) * kTies)) != kNoNode);
+
+    for (size_t i = 0; i < count && f < ledger_.incumbent(); ++i) {
+      if (reached_limit()) return true;
+      if (!generate(taken[i])) continue;
+      for (const auto& child : children_) add(child, taken[i], f);
+    }
+    return false;
+  }
+
+  bool step() {
+    const NodeId least =
+        top(by_bound_, ledger_.incumbent(), [&](NodeId id) { return nodes_[id].bound_link; });
+    if (ledger_.raise_lower_bound(least == kNoNode ? ledger_.incumbent() : standings_[least].f)) return true;
 
     const bool for_bound = bound_credit_ >= 1;
-    const NodeId id = for_bound ? least : top<&Node::open_link>(open_, settings_.first ? goal_key_ : kAnyKey);
-    if (id == kNoNode) {
-      if (waiting_.empty()) return StoppedBy::kFirst;  // nothing is ahead of the goal
-      open_waiting();
-      return std::nullopt;
-    }
-    if (const auto limit = reached_limit()) return limit;
+    const NodeId id = for_bound ? least : select();
+    if (id == kNoNode) return end_round();
+    if (reached_limit()) return true;
+    if (!for_bound && defers(id)) return false;
 
-    Node& selected = *nodes_.row(id);
-    selected.closed = true;
-    if (!space_.enter(selected.state, selected.g)) return std::nullopt;
-    expand(id);
-    if (goal_ != kNoNode && !settings_.first) bound_credit_ += settings_.bound_share - (for_bound ? 1 : 0);
-    return std::nullopt;
+    standings_[id].closed = true;
+    if (!generate(id)) return false;
+    open_children(id);
+    if (by_depth_ && !for_bound) layers_.count_expansion();
+    if (ledger_.has_plan() && !settings_.first && settings_.algorithm != Algorithm::kBeam)
+      bound_credit_ += settings_.bound_share - (for_bound ? 1 : 0);
+    return false;
   }
 
-  // The first node of a queue that is neither closed nor pruned by the incumbent.
-  template <NodeId Node::*kLink>
-  NodeId top(Queue& queue, size_t key_limit) {
-    for (;;) {
-      const NodeId id = queue.top(key_limit);
-      if (id == kNoNode || (!node(id).closed && node(id).f < incumbent_)) return id;
-      queue.pop(node(id).*kLink);
-    }
-  }
+  // Neither closed nor pruned by the incumbent.
+  bool is_live(NodeId id) const { return !standings_[id].closed && standings_[id].f < ledger_.incumbent(); }
 
-  void expand(NodeId parent) {
-    children_.clear();
-    space_.expand(incumbent_, children_);
-    ++result_.expansions;
-    result_.generated += children_.size();
-    if (guide_ == nullptr) {
-      for (const auto& child : children_) open(add(child, parent), static_cast<Real>(child.bound));
-    } else if constexpr (requires { space_.describe(children_, batch_); }) {
-      if (children_.empty()) return;
-      space_.describe(children_, batch_);
-      guide_->add(batch_);
-      for (const auto& child : children_) waiting_.emplace_back(add(child, parent), child.bound);
-      if (++batched_ >= settings_.batch) open_waiting();
-      if (slow_guide_) next_check_ = 0;
-    }
-  }
-
-  void open_waiting() {
-    estimates_.resize(waiting_.size());
-    guide_->estimate(estimates_);
-    for (size_t i = 0; i < waiting_.size(); ++i) {
-      // The cost to go is never below the bound. fmax also turns NaN into the bound.
-      const auto bound = static_cast<Real>(waiting_[i].second);
-      open(waiting_[i].first, std::fmin(std::fmax(estimates_[i], bound), bound + kMaxCorrection));
-    }
-    waiting_.clear();
-    batched_ = 0;
-  }
-
-  // Gives the new node, or kNoNode if it is not to be expanded.
-  NodeId add(const Child<State, Cost>& child, NodeId parent) {
-    if (child.g + child.bound >= incumbent_) return kNoNode;  // the pruning rule
-    const NodeId id = nodes_.size();
-    Node& added = *nodes_.append();
-    added = {child.state, child.g, child.g + child.bound, parent, kNoNode, kNoNode, false};
-    if (child.is_goal) {
-      goal_ = id;
-      goal_key_ = key(child.g, 0);
-      incumbent_ = child.g;
-      record_improvement();
-      return kNoNode;
-    }
-    // A child is never cheaper than its parent promised, which keeps this queue monotone.
-    added.f = std::max(added.f, parent == kNoNode ? 0 : node(parent).f);
-    added.bound_link = by_bound_.push(added.f, id);
+  // The first live node of a queue.
+  template <class LinkOf>
+  NodeId top(Queue& queue, size_t key_limit, const LinkOf& link_of) {
+    NodeId id = kNoNode;
+    while ((id = queue.top(key_limit)) != kNoNode && !is_live(id)) queue.pop(link_of(id));
     return id;
   }
 
-  void open(NodeId id, Real estimate) {
-    if (id != kNoNode) nodes_.row(id)->open_link = open_.push(key(node(id).g, estimate), id);
+  // Nothing once a goal would be selected, if that ends the search or ARA*'s round, or once a depth has had
+  // its turn.
+  NodeId select() {
+    if (by_depth_) {
+      NodeId id = kNoNode;
+      while ((id = layers_.pop()) != kNoNode && !is_live(id)) {
+      }
+      return id;
+    }
+    const bool ends_at_goal = ledger_.has_plan() && (settings_.first || in_ara_round());
+    return top(open_, ends_at_goal ? key(ledger_.incumbent(), 0) : kAnyKey,
+               [&](NodeId id) { return standings_[id].open_link; });
+  }
+
+  bool end_round() {
+    if (!waiting_.empty()) {
+      open_waiting();
+    } else if (ledger_.has_plan() && settings_.first) {
+      return ledger_.stop(StoppedBy::kFirst);
+    } else if (!by_depth_) {
+      lower_weight();
+    } else if (!layers_.advance()) {
+      return ledger_.stop(StoppedBy::kBeam);
+    }
+    return false;
+  }
+
+  // The last round is AWA* at weight 1, which reopens at once.
+  bool in_ara_round() const { return settings_.algorithm == Algorithm::kAra && weight_ > 1; }
+
+  // ARA* expands a state once a round. One that is reached again waits for the next, in its INCONS list.
+  bool defers(NodeId id) {
+    if (!in_ara_round() || expanded_in_round_.improve(identity(nodes_[id].state), 0)) return false;
+    take_from_open(id);
+    return true;
+  }
+
+  uint64_t identity(const State& state) {
+    if constexpr (requires { space_.identity(state); }) {
+      return space_.identity(state);
+    } else {
+      return hash_of(state);
+    }
+  }
+
+  void take_from_open(NodeId id) {
+    const Real estimate =
+        (static_cast<Real>(open_.top_key()) - static_cast<Real>(nodes_[id].g) * g_scale_) / kKeysPerCost;
+    set_aside_.emplace_back(id, std::max<Real>(estimate + 0.5F / kKeysPerCost, 0));
+    open_.pop(standings_[id].open_link);
+  }
+
+  // Each round halves the excess over 1.
+  void lower_weight() {
+    for (NodeId id = kNoNode;
+         (id = top(open_, kAnyKey, [&](NodeId node) { return standings_[node].open_link; })) != kNoNode;)
+      take_from_open(id);
+    set_weight(weight_ < 1.1 ? 1 : (weight_ + 1) / 2);
+    expanded_in_round_ = {};
+    for (const auto& [id, estimate] : std::exchange(set_aside_, {})) open(id, estimate);
+  }
+
+  void set_weight(double weight) {
+    weight_ = weight;
+    g_scale_ = static_cast<Real>(kKeysPerCost / weight);
   }
 
   // g + w * estimate, divided by w so that keys stay small at any weight.
@@ -167,83 +228,118 @@ class BestFirst {
     return static_cast<int64_t>(static_cast<Real>(g) * g_scale_ + estimate * kKeysPerCost);
   }
 
-  void raise_lower_bound(Cost value) {
-    if (value <= lower_bound_) return;
-    lower_bound_ = value;
-    if (value < kNoPlan) record_improvement();
-  }
-
-  void record_improvement() {
-    auto& trace = result_.trace;
-    if (!trace.empty() && trace.back().expansions == result_.expansions) trace.pop_back();
-    // Fine costs raise the bound at almost every expansion. Of such points, about one is kept for each 1%.
-    if (kWide && trace.size() > 1 && trace.end()[-2].cost == trace.back().cost &&
-        100 * trace.back().expansions < 101 * trace.end()[-2].expansions)
-      trace.pop_back();
-    trace.push_back(
-        {result_.expansions, clock_.seconds(), cost(), in_units(std::max<Cost>(lower_bound_, 0))});
-  }
-
-  std::optional<StoppedBy> reached_limit() {
-    const Limits& limits = settings_.limits;
-    if (result_.expansions >= limits.expansions) return StoppedBy::kExpansions;
-    // Counting generated nodes too keeps the checks close together where expansions are slow.
-    const uint64_t work = ++selections_ + result_.generated;
-    if (work < next_check_) return std::nullopt;
-    next_check_ = work + 256;
-    throw_if_stopped();
-    if (limits.seconds != kForever && clock_.seconds() >= limits.seconds) return StoppedBy::kTime;
-    const size_t bytes = nodes_.bytes() + open_.bytes() + by_bound_.bytes() + space_.bytes();
-    if (bytes >= limits.bytes || nodes_.size() >= kMaxNodes) return StoppedBy::kMemory;
-    return std::nullopt;
-  }
-
-  double in_units(Cost value) const {
-    if constexpr (requires { space_.costs_per_unit(); })
-      return static_cast<double>(value) / space_.costs_per_unit();
-    return static_cast<double>(value);
-  }
-
-  std::optional<double> cost() const {
-    return goal_ == kNoNode ? std::nullopt : std::optional(in_units(incumbent_));
-  }
-
-  Result finish(StoppedBy stop) {
-    const bool proven = stop == StoppedBy::kProof;
-    result_.stopped_by = stop;
-    result_.cost = cost();
-    if (lower_bound_ < kNoPlan) result_.lower_bound = in_units(lower_bound_);
-    if (goal_ == kNoNode) {
-      result_.status = proven ? Status::kUnsolvable : Status::kUnsolved;
-    } else {
-      result_.status = proven ? Status::kOptimal : Status::kSolved;
-      std::vector<State> path;
-      for (const NodeId id : plan_nodes()) path.push_back(node(id).state);
-      result_.plan = space_.plan(path);
+  // Fills children_, unless the space turns the node away.
+  [[gnu::always_inline]] bool generate(NodeId id) {
+    if constexpr (requires { space_.scout(uint64_t{}); }) {
+      if (settings_.scouts && !ledger_.has_plan()) scout();
     }
-    return std::move(result_);
+    if (!space_.enter(nodes_[id].state, nodes_[id].g)) return false;
+    children_.clear();
+    space_.expand(ledger_.incumbent(), children_);
+    ledger_.count(1, children_.size());
+    return true;
+  }
+
+  void scout() {
+    // It may not take the last expansion that is allowed.
+    const Scouting<Cost> found = space_.scout(settings_.limits.expansions - ledger_.expansions() - 1);
+    ledger_.count(found.expansions, found.generated);
+    if (found.plan) adopt(*found.plan);
+  }
+
+  void adopt(Plan<Cost> plan) {
+    adopted_plan_ = std::move(plan.moves);
+    ledger_.improve_incumbent(plan.cost);
+  }
+
+  // Gives the new node, or kNoNode if it is not to be expanded.
+  [[gnu::always_inline]] NodeId add(const Child<State, Cost>& child, NodeId parent, Cost parent_f) {
+    if (child.g + child.bound >= ledger_.incumbent()) return kNoNode;  // the pruning rule
+    // A child is never cheaper than its parent promised, which keeps this queue monotone.
+    const Cost f = std::max(child.g + child.bound, parent_f);
+    const NodeId id = nodes_.size();
+    Node& node = *nodes_.append();
+    node.g = child.g;
+    node.state = child.state;
+    node.parent = parent;
+    if (!child.is_goal) node.bound_link = by_bound_.push(bound_key(f, child.g), id);
+    if (!is_astar_)
+      *standings_.append() = {f, by_depth_ && parent != kNoNode ? standings_[parent].open_link + 1 : 0,
+                              false};
+    if (!child.is_goal) [[likely]]
+      return id;
+    goal_ = id;
+    ledger_.improve_incumbent(child.g);
+    return kNoNode;
+  }
+
+  void open(NodeId id, Real estimate) {
+    if (id == kNoNode) return;
+    NodeId& link = standings_[id].open_link;
+    by_depth_ ? layers_.push(link, key(nodes_[id].g, estimate), id)
+              : void(link = open_.push(key(nodes_[id].g, estimate), id));
+  }
+
+  void open_children(NodeId parent) {
+    const Cost f = standings_[parent].f;
+    if (guide_ == nullptr) {
+      for (const auto& child : children_) open(add(child, parent, f), static_cast<Real>(child.bound));
+    } else if constexpr (requires { space_.describe(children_, batch_); }) {
+      if (children_.empty()) return;
+      space_.describe(children_, batch_);
+      guide_->add(batch_);
+      for (const auto& child : children_) waiting_.emplace_back(add(child, parent, f), child.bound);
+      if (++batched_ >= settings_.batch) open_waiting();
+    }
+  }
+
+  void open_waiting() {
+    const auto unit = static_cast<Real>(costs_per_unit(space_));
+    estimates_.resize(waiting_.size());
+    guide_->estimate(estimates_);
+    for (size_t i = 0; i < waiting_.size(); ++i) {
+      // The cost to go is never below the bound. fmax also turns NaN into the bound.
+      const auto bound = static_cast<Real>(waiting_[i].second);
+      open(waiting_[i].first,
+           std::fmin(std::fmax(estimates_[i] * unit, bound), bound + kMaxCorrection * unit));
+    }
+    waiting_.clear();
+    batched_ = 0;
+  }
+
+  bool reached_limit() {
+    if (nodes_.size() >= kMaxNodes) return ledger_.stop(StoppedBy::kMemory);
+    return ledger_.reached_limit([&] {
+      // ARA* sets every open node aside between rounds.
+      const size_t for_ara =
+          in_ara_round() ? expanded_in_round_.bytes() + nodes_.size() * sizeof(set_aside_[0]) : 0;
+      return nodes_.bytes() + standings_.bytes() + open_.bytes() + by_bound_.bytes() + layers_.bytes() +
+             for_ara + space_.bytes();
+    });
   }
 
   S& space_;
   Settings settings_;
   Guide* guide_;
-  bool slow_guide_;
-  const Stopwatch& clock_;
-  Real g_scale_;
+  Ledger<Cost> ledger_;
+  bool is_astar_;
+  bool by_depth_;
+  double weight_ = 1;
+  Real g_scale_ = 1;
 
   BlockArray<Node> nodes_;
-  Queue open_;
+  BlockArray<Standing> standings_;
   Queue by_bound_;
-  NodeId goal_ = kNoNode;
-  size_t goal_key_ = kAnyKey;
-  Cost incumbent_ = kNoPlan;
-  Cost lower_bound_ = -1;
+  Queue open_;
+  Layers layers_;
   double bound_credit_ = 0;
-  uint64_t selections_ = 0;
-  uint64_t next_check_ = 0;
-  Result result_;
-
+  NodeId goal_ = kNoNode;
+  std::string adopted_plan_;
   std::vector<Child<State, Cost>> children_;
+
+  StateTable<uint64_t> expanded_in_round_;
+  std::vector<std::pair<NodeId, Real>> set_aside_;  // each with its estimate
+
   PieceBatch batch_;
   std::vector<std::pair<NodeId, Cost>> waiting_;  // for the guide, each with its bound
   int batched_ = 0;                               // the expansions that they came from

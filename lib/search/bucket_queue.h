@@ -14,8 +14,9 @@ inline constexpr NodeId kNoNode = ~NodeId{0};
 class BucketQueue {
  public:
   // Returns the link to keep with the node.
-  NodeId push(size_t key, NodeId node) {
-    if (key >= heads_.size()) heads_.resize(key + key / 2 + 64, kNoNode);
+  [[gnu::always_inline]] NodeId push(size_t key, NodeId node) {
+    if (key >= heads_.size()) [[unlikely]]
+      grow(key);
     least_ = std::min(least_, key);
     const NodeId link = heads_[key];
     heads_[key] = node;
@@ -29,12 +30,16 @@ class BucketQueue {
     return least_ < end ? heads_[least_] : kNoNode;
   }
 
+  size_t top_key() const { return least_; }
+
   // Removes the node that top() returned, given its link.
   void pop(NodeId link) { heads_[least_] = link; }
 
   size_t bytes() const { return heads_.capacity() * sizeof(NodeId); }
 
  private:
+  [[gnu::noinline]] void grow(size_t key) { heads_.resize(key + key / 2 + 64, kNoNode); }
+
   std::vector<NodeId> heads_;
   size_t least_ = 0;
 };

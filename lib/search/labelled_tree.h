@@ -20,18 +20,20 @@ struct LabelSettings {
 struct ScrambleSettings {
   int states;
   int most_moves = 0;  // of one scramble; 0 leaves it to the domain
+  bool with_successors = true;
 };
 
 // States reached backwards from a goal, each followed by its successors.
 struct Scrambles {
   struct State {
-    Cost step;  // from the state that it succeeds
-    Cost base;
+    float step;  // from the state that it succeeds
+    float base;
     bool is_goal;
     // A step forwards from the scrambled state before, so that it may have no plan. No scramble leads to a
     // dead end, and a network that had seen none would count on them.
     bool strayed = false;
     int successors = 0;
+    int walked = 0;  // the moves of its scramble, unless it strayed
   };
   std::vector<State> states;
   std::vector<Piece> pieces;  // [states, pieces per state]
@@ -43,9 +45,9 @@ enum class Knowledge : uint8_t { kAtLeast, kOnPlan, kExact, kDeadEnd };
 struct LabelledTree {
   struct Node {
     int32_t parent;  // an earlier node, or -1 at the root
-    Cost g;
-    Cost base;
-    Cost cost_to_go;
+    float g;
+    float base;
+    float cost_to_go;
     Knowledge knowledge;
     std::vector<Piece> pieces;
   };

@@ -19,7 +19,7 @@ concept LabellingSpace = Space<S> &&
     requires(const S space, typename S::State state, std::vector<Piece> pieces, Rng rng) {
   { space.features() } -> std::same_as<BoardFeatures>;
   { space.pieces(state) } -> std::same_as<std::vector<Piece>>;
-  { space.base(state) } -> std::same_as<Cost>;
+  { space.base(state) } -> std::same_as<CostOf<S>>;
   { space.from(pieces) } -> std::same_as<S>;
   // The states along up to so many moves backwards from a goal, the goal first. 0 is the usual number.
   { space.scramble(0, rng) } -> std::same_as<std::vector<std::vector<Piece>>>;
@@ -32,6 +32,11 @@ std::unique_ptr<Guide> guide_for(const S& space, const GuideMaker& make_guide) {
   return make_guide ? make_guide(space.features()) : nullptr;
 }
 
+template <Space S>
+float in_units(const S& space, CostOf<S> cost) {
+  return static_cast<float>(static_cast<double>(cost) / costs_per_unit(space));
+}
+
 namespace detail {
 
 // Hangs a finished search below the tree node `at`, which is that search's root: its plan, the plan's
@@ -40,21 +45,24 @@ template <LabellingSpace S>
 void graft(LabelledTree& tree, int32_t at, const S& space, const BestFirst<S>& search, Knowledge along_plan,
            int extra) {
   const std::vector<NodeId> plan = search.plan_nodes();
-  const Cost optimum = search.node(plan.back()).g;
-  const Cost g_at = tree.nodes[at].g;
+  const auto optimum = search.node(plan.back()).g;
+  const float g_at = tree.nodes[at].g;
   std::vector<uint8_t> on_plan(search.size());
   for (const NodeId id : plan) on_plan[id] = 1;
   std::vector<int32_t> place(search.size(), -1);
   place[0] = at;
   tree.nodes[at].knowledge = along_plan;
-  tree.nodes[at].cost_to_go = optimum;
+  tree.nodes[at].cost_to_go = in_units(space, optimum);
 
   for (NodeId id = 1; id < search.size(); ++id) {
     const auto& node = search.node(id);
-    if (place[node.parent] < 0 || (on_plan[node.parent] == 0 && (!node.closed || extra-- <= 0))) continue;
+    if (place[node.parent] < 0 ||
+        (on_plan[node.parent] == 0 && (!search.standing(id).closed || extra-- <= 0)))
+      continue;
     place[id] = static_cast<int32_t>(tree.nodes.size());
-    tree.nodes.push_back({place[node.parent], g_at + node.g, space.base(node.state),
-                          std::max(optimum, node.f) - node.g,
+    tree.nodes.push_back({place[node.parent], g_at + in_units(space, node.g),
+                          in_units(space, space.base(node.state)),
+                          in_units(space, std::max(optimum, search.standing(id).f) - node.g),
                           on_plan[id] != 0 ? along_plan : Knowledge::kAtLeast, space.pieces(node.state)});
   }
 }
@@ -71,7 +79,7 @@ LabelledTree label_tree(S& instance, const LabelSettings& settings, Guide* guide
     easier.emplace(instance.from(states[rng.below(states.size())]));
   }
   S& space = easier ? *easier : instance;
-  Settings astar{.limits = settings.limits};
+  Settings astar{.limits = settings.limits, .keeps_tree = true};
   const auto is_label = [&](const Result& result) {
     return result.status == Status::kOptimal || (result.status == Status::kSolved && !settings.needs_proof);
   };
@@ -81,7 +89,8 @@ LabelledTree label_tree(S& instance, const LabelSettings& settings, Guide* guide
     tree.result = search.run();
     if (!is_label(tree.result)) return tree;
     const auto root = search.node(0).state;
-    tree.nodes.push_back({-1, 0, space.base(root), 0, Knowledge::kOnPlan, space.pieces(root)});
+    tree.nodes.push_back(
+        {-1, 0, in_units(space, space.base(root)), 0, Knowledge::kOnPlan, space.pieces(root)});
     detail::graft(tree, 0, space, search, Knowledge::kOnPlan, settings.extra_nodes);
   }
 
@@ -108,7 +117,7 @@ LabelledTree label_tree(S& instance, const LabelSettings& settings, Guide* guide
       tree.nodes[at].knowledge = Knowledge::kDeadEnd;
     } else {
       tree.nodes[at].cost_to_go =
-          std::max(tree.nodes[at].cost_to_go, static_cast<Cost>(result.lower_bound.value_or(0)));
+          std::max(tree.nodes[at].cost_to_go, static_cast<float>(result.lower_bound.value_or(0)));
     }
   }
   return tree;

@@ -1,40 +1,49 @@
 // The states that deep approximate value iteration trains on.
 #pragma once
 
+#include <numeric>
+
 #include "search/labelling.h"
 
 namespace coppice::search {
 
-// Each scramble gives up to half of its states, evenly over its length.
+// Each scramble gives up to half of its states, and no more than 64, evenly over its length.
 template <LabellingSpace S>
 Scrambles scramble_states(const S& instance, const ScrambleSettings& settings, Rng& rng) {
   constexpr double kStrayShare = S::kHasDeadEnds ? 0.4 : 0;
+  constexpr size_t kMostFromOne = 64;
+  constexpr auto kNoPlan = kInfiniteAs<CostOf<S>>;
   Scrambles result;
-  std::vector<std::vector<Piece>> unused;
-  std::vector<Child<typename S::State>> children;
+  std::vector<std::vector<Piece>> walk;
+  std::vector<int> unused;
+  std::vector<Child<typename S::State, CostOf<S>>> children;
   std::vector<Piece> pieces;
   bool strays = false;
-  for (int count = 0; count < settings.states; ++count) {
+  for (int count = 0, walked = 0; count < settings.states; ++count) {
     if (!strays) {
       if (unused.empty()) {
-        unused = instance.scramble(settings.most_moves, rng);
+        walk = instance.scramble(settings.most_moves, rng);
+        unused.resize(walk.size());
+        std::iota(unused.begin(), unused.end(), 0);
         rng.shuffle(unused);
-        unused.resize((unused.size() + 1) / 2);
+        unused.resize(std::min((unused.size() + 1) / 2, kMostFromOne));
       }
-      pieces = std::move(unused.back());
+      pieces = std::move(walk[walked = unused.back()]);
       unused.pop_back();
     }
     S space = instance.from(pieces);
     const auto root = space.root();
     children.clear();
-    if (!root.is_goal && root.bound < kInfinite && space.enter(root.state, 0))
-      space.expand(kInfinite, children);
-    result.states.push_back(
-        {0, space.base(root.state), root.is_goal, strays, static_cast<int>(children.size())});
+    if (settings.with_successors && !root.is_goal && root.bound < kNoPlan && space.enter(root.state, 0))
+      space.expand(kNoPlan, children);
+    result.states.push_back({0, in_units(space, space.base(root.state)), root.is_goal, strays,
+                             static_cast<int>(children.size()), walked});
     result.pieces.insert(result.pieces.end(), pieces.begin(), pieces.end());
     for (const auto& child : children) {
-      result.states.push_back({child.g, space.base(child.state), child.is_goal});
-      std::ranges::copy(space.pieces(child.state), std::back_inserter(result.pieces));
+      result.states.push_back(
+          {in_units(space, child.g), in_units(space, space.base(child.state)), child.is_goal});
+      const std::vector<Piece> of_child = space.pieces(child.state);
+      result.pieces.insert(result.pieces.end(), of_child.begin(), of_child.end());
     }
     strays = !children.empty() && rng.uniform() < kStrayShare;
     if (strays) pieces = space.pieces(children[rng.below(children.size())].state);

@@ -15,10 +15,17 @@ namespace coppice::search {
 struct Limits {
   double seconds = kForever;
   uint64_t expansions = std::numeric_limits<uint64_t>::max();
-  uint64_t bytes = std::numeric_limits<uint64_t>::max();
+  uint64_t bytes = std::numeric_limits<uint64_t>::max();  // for this search
+  uint64_t run_bytes =
+      std::numeric_limits<uint64_t>::max();  // for all threads, and the tables that they share
+
+  // Building a table takes about twice its size.
+  bool has_room_for_shared(uint64_t table_bytes) const { return 3 * table_bytes <= run_bytes; }
 };
 
-// A* is weight 1, and weighted A* is `first`.
+enum class Algorithm { kAwa, kAra, kRectangle, kBeam };
+
+// A* is AWA* at weight 1, and weighted A* is AWA* with `first`.
 struct Settings {
   double weight = 1;
   double bound_share = 0.5;  // of the expansions after the first plan, spent on the least g + bound
@@ -26,10 +33,15 @@ struct Settings {
   double gap = 0;            // stop once cost - lower bound <= gap * cost
   int batch = 1;             // expansions whose children the guide estimates together
   Limits limits;
+  Algorithm algorithm = Algorithm::kAwa;
+  int width = 1000;         // of a beam
+  int aspect = 1;           // of rectangle search
+  bool scouts = false;      // lets the space look for a first plan in its own way
+  bool keeps_tree = false;  // for labelling
 };
 
 enum class Status { kUnsolved, kSolved, kOptimal, kUnsolvable };
-enum class StoppedBy { kProof, kFirst, kGap, kTime, kExpansions, kMemory };
+enum class StoppedBy { kProof, kFirst, kGap, kTime, kExpansions, kMemory, kBeam };
 
 struct TracePoint {
   uint64_t expansions;

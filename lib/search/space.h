@@ -6,6 +6,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -28,12 +29,45 @@ struct Child {
   bool is_goal;
 };
 
+// Field by field. A whole struct would be built on the stack and read back, which stalls the processor.
+template <class State, class C>
+[[gnu::always_inline]] inline void add_child(std::vector<Child<State, C>>& children, State state, C g,
+                                             C bound, bool is_goal) {
+  Child<State, C>& child = children.emplace_back();
+  child.state = state;
+  child.g = g;
+  child.bound = bound;
+  child.is_goal = is_goal;
+}
+
 template <class S>
 using CostOf = decltype(std::declval<S&>().root().g);
 
+template <class C>
+struct Plan {
+  C cost;
+  std::string moves;
+};
+
+template <class C>
+struct Scouting {
+  uint64_t expansions = 0;
+  uint64_t generated = 0;
+  std::optional<Plan<C>> plan{};
+};
+
+template <class S>
+double costs_per_unit(const S& space) {
+  if constexpr (requires { space.costs_per_unit(); }) return space.costs_per_unit();
+  return 1;
+}
+
 // A space may also supply:
-//   describe(children, batch)  to show the current state's successors to a guide;
-//   known_goal()               a Child that is a plan found some other way, as the first incumbent;
+//   describe(children, batch)  to show the current state's successors to a guide, in the user's units;
+//   known_plan()               a Plan found some other way, as the first incumbent;
+//   scout(most expansions)     a little work on finding one, before each expansion while there is none;
+//   prefetch(state)            to start loading what entering it will need;
+//   identity(state)            a hash of it, where one state can have several values;
 //   costs_per_unit()           where its costs are fractions of the user's unit.
 template <class S, class State = typename S::State, class C = CostOf<S>>
 concept Space = requires(S space, State state, C cost, std::vector<Child<State, C>> children,

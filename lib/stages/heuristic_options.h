@@ -21,7 +21,7 @@ struct HeuristicOptions {
 
   training::HeuristicSettings settings;  // but for the loss and these
   std::optional<int> batch, states;
-  std::optional<double> overestimate_weight, temperature, regression_weight;
+  std::optional<double> weight_decay, overestimate_weight, temperature, regression_weight;
 
   LimitOptions limits;
   std::optional<int> round_instances, detours;
@@ -29,7 +29,7 @@ struct HeuristicOptions {
   std::optional<double> threshold;
 };
 
-enum class Method { kSupervised, kBootstrap, kDavi };
+enum class Method { kSupervised, kBootstrap, kDavi, kWalk };
 
 // The options with their defaults filled in.
 struct Recipe {
@@ -41,7 +41,8 @@ struct Recipe {
 };
 
 // Throws UsageError for a combination that has no meaning, and for an option that would be ignored.
-Recipe choose_recipe(const HeuristicOptions& options, nn::HeuristicKind kind, Method method);
+Recipe choose_recipe(const HeuristicOptions& options, nn::HeuristicKind kind, Method method,
+                     const GuideTuning& tuning);
 
 // Large boards take fewer states from each instance.
 void fit_to_boards(Recipe& recipe, const HeuristicOptions& options, nn::HeuristicKind kind, int most_cells);

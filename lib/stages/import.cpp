@@ -7,6 +7,7 @@
 #include "core/errors.h"
 #include "core/parallel.h"
 #include "core/progress.h"
+#include "core/shared_text.h"
 #include "core/text.h"
 #include "domains/domain.h"
 #include "stages/instances.h"
@@ -61,6 +62,13 @@ void parse_json_line(Imported& item) {
   item.entry.text = item.domain->canonical(plain_spaces(field("text")));
 }
 
+// A shared text must be known before the lines that use it are read, which happens in any order.
+void share_from_json_line(Entry& entry) {
+  if (entry.text.find("\"shared\"") == std::string::npos) return;
+  const auto line = nlohmann::json::parse(entry.text, nullptr, /*allow_exceptions=*/false);
+  if (line.contains("shared") && line["shared"].is_string()) share_text(line["shared"].get<std::string>());
+}
+
 struct Format {
   const Domain* domain;  // null for JSON lines, which hold any
   TextFormat text;
@@ -71,7 +79,11 @@ std::vector<Format> all_formats() {
   for (const Domain* domain : all_domains()) {
     for (TextFormat& format : domain->text_formats()) formats.push_back({domain, std::move(format)});
   }
-  formats.push_back({nullptr, {"jsonl", {".jsonl", ".ndjson"}, split_json_lines}});
+  formats.push_back(
+      {nullptr,
+       {"jsonl", {".jsonl", ".ndjson"}, split_json_lines, [](const ImportContext& /*context*/) -> Completer {
+          return share_from_json_line;
+        }}});
   return formats;
 }
 
@@ -87,24 +99,25 @@ Format format_of(const std::string& path, const std::string& wanted) {
   throw UsageError("{}: the extension is not one of{}; give --format", path, known);
 }
 
-std::vector<Entry> split(std::string bytes, const TextFormat& format) {
+std::string plain_text(std::string bytes) {
   if (bytes.starts_with("\x28\xB5\x2F\xFD"))
     throw DataError("wanted text, found a stream, which needs no import");
-  const std::string text = plain_spaces(decode_text(std::move(bytes)));
+  std::string text = plain_spaces(decode_text(std::move(bytes)));
   if (const size_t zero = text.find('\0'); zero != std::string::npos) {
     throw DataError("line {}: a zero byte, so this is not plain text; save it as UTF-8",
                     split_lines(text.substr(0, zero + 1)).size());
   }
   if (text.find_first_not_of(" \t\r\n") == std::string::npos) throw DataError("the file is empty");
-  return format.split(text);
+  return text;
 }
 
 void parse(Imported& item) {
   throw_if_stopped();
   std::string& name = item.entry.name;
   try {
-    item.domain == nullptr ? parse_json_line(item)
-                           : void(item.entry.text = item.domain->canonical(item.entry.text));
+    if (item.fault.empty())
+      item.domain == nullptr ? parse_json_line(item)
+                             : void(item.entry.text = item.domain->canonical(item.entry.text));
     if (!is_utf8(name)) throw DataError("its title is not UTF-8; save the file as UTF-8");
   } catch (const DataError& error) {
     item.fault = error.what();
@@ -126,11 +139,12 @@ class Importer {
       hash = hash_bytes(bytes, hash);
       const size_t first = items.size();
       try {
-        for (Entry& entry : split(std::move(bytes), format.text))
+        for (Entry& entry : format.text.split(plain_text(std::move(bytes))))
           items.push_back({format.domain, std::move(entry)});
       } catch (const DataError& error) {
         throw DataError("{}: {}", file.name(), error.what());
       }
+      complete(format.text, path, first, hash);
       threads_.for_each(items.size() - first, [&](size_t i) { parse(items[first + i]); });
       for (size_t i = first; i < items.size(); ++i) report_fault(file.name(), items[i], i - first + 1);
     }
@@ -147,6 +161,23 @@ class Importer {
   std::deque<Imported> items;
 
  private:
+  void complete(const TextFormat& format, const std::string& path, size_t first, uint64_t& hash) {
+    if (!format.completer) return;
+    const auto read = [&](const std::string& other) {
+      std::string bytes = stream::InputFile(other).read_all(kLargestTextBytes);
+      hash = hash_bytes(bytes, hash);
+      return plain_text(std::move(bytes));
+    };
+    const Completer completer = format.completer({path, options_.goal, read});
+    for (size_t i = first; i < items.size(); ++i) {
+      try {
+        completer(items[i].entry);
+      } catch (const DataError& error) {
+        items[i].fault = error.what();
+      }
+    }
+  }
+
   void report_fault(const std::string& file, const Imported& item, size_t number) {
     if (item.fault.empty()) return;
     const std::string& name = item.entry.name;

@@ -18,6 +18,7 @@ void generate_instances(stream::Job& job, const GenerateOptions& options);
 
 struct ImportOptions {
   std::string format;  // empty: by each file's extension
+  std::string goal;    // of tiles
   bool skip_invalid = false;
 };
 

@@ -112,9 +112,9 @@ std::vector<nn::Weights> read_weights(const Tensors& tensors) {
 template <class Node>
 void add_node(const Node& node, pb::LabelledTree& message) {
   message.add_parent(node.parent);
-  message.add_g(static_cast<float>(node.g));
-  message.add_base(static_cast<float>(node.base));
-  message.add_cost_to_go(static_cast<float>(node.cost_to_go));
+  message.add_g(node.g);
+  message.add_base(node.base);
+  message.add_cost_to_go(node.cost_to_go);
   message.add_knowledge(static_cast<pb::LabelledTree::Knowledge>(node.knowledge));
 }
 
@@ -142,7 +142,7 @@ training::Interim read_interim(const pb::Checkpoint::Interim& message) {
 
 // The enumerations have the same order on both sides.
 static_assert(static_cast<int>(search::Status::kUnsolvable) == pb::Solution::unsolvable);
-static_assert(static_cast<int>(search::StoppedBy::kMemory) == pb::Solution::memory_limit);
+static_assert(static_cast<int>(search::StoppedBy::kBeam) == pb::Solution::beam);
 static_assert(static_cast<int>(search::Knowledge::kDeadEnd) == pb::LabelledTree::dead_end);
 
 void write_message(const search::Result& result, pb::Solution& message) {

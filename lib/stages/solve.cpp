@@ -8,24 +8,32 @@
 namespace coppice::stages {
 namespace {
 
-search::Settings search_settings(const SolveOptions& options, int threads) {
-  search::Settings settings = options.search;
-  const bool guided = options.model.given();
-  settings.weight = options.weight.value_or(guided ? SolveOptions::kModelWeight : SolveOptions::kBoundWeight);
-  if (options.algorithm == "astar") {
-    if (options.weight.value_or(1) != 1)
-      throw UsageError("astar has weight 1; use awa or wastar with --weight");
-    settings.weight = 1;
-  }
-  settings.first = settings.first || options.algorithm == "wastar";
-  settings.limits = search_limits(options.limits, threads);
-  return settings;
+// A search as the options and the domain's defaults make it.
+struct Choice {
+  search::Settings settings;
+  std::string label;
+};
+
+void check(const SolveOptions& options) {
+  const auto refuse_unless = [&](bool given, std::string_view option, std::string_view algorithm) {
+    if (given && options.algorithm != algorithm)
+      throw UsageError("{} needs --algorithm {}", option, algorithm);
+  };
+  refuse_unless(options.width.has_value(), "--width", "beam");
+  refuse_unless(options.aspect.has_value(), "--aspect", "rectangle");
+  if (options.algorithm == "astar" && options.weight.value_or(1) != 1)
+    throw UsageError("astar has weight 1; use awa or wastar with --weight");
+  if (options.algorithm == "ara" && options.weight.value_or(1) < 1)
+    throw UsageError("ara lowers its weight to 1, so it starts at 1 or more");
+  if (options.batch && !options.model.given()) throw UsageError("--batch needs --model");
 }
 
 // Names what usually differs between runs, so that evaluate keeps them apart.
-std::string default_label(const SolveOptions& options, const search::Settings& settings) {
-  std::string label = options.algorithm;
-  if (options.algorithm != "astar") label += fmt::format(" w={}", settings.weight);
+std::string default_label(const SolveOptions& options, std::string label, const search::Settings& settings) {
+  if (options.weight ? label != "astar" : label == "awa" || label == "wastar" || label == "ara")
+    label += fmt::format(" w={}", settings.weight);
+  if (settings.algorithm == search::Algorithm::kBeam) label += fmt::format(" width={}", settings.width);
+  if (options.aspect) label += fmt::format(" aspect={}", settings.aspect);
   if (options.search.first) label += " first";
   if (options.batch) label += fmt::format(" batch={}", settings.batch);
   if (settings.gap > 0) label += fmt::format(" gap={}", settings.gap);
@@ -39,17 +47,53 @@ std::string default_label(const SolveOptions& options, const search::Settings& s
   return options.model.given() ? label + " " + options.model.label() : label;
 }
 
+Choice choose(const SolveOptions& options, search::Settings settings, const Domain& domain) {
+  using search::Algorithm;
+  const UsualSearch usual = domain.usual_search(options.model.given());
+  // These options are AWA*'s.
+  const bool asks_for_awa = options.weight || settings.first || settings.bound_share == 0;
+  const std::string name = !options.algorithm.empty() ? options.algorithm
+                           : asks_for_awa             ? "awa"
+                                                      : usual.algorithm;
+  settings.algorithm = name == "ara"         ? Algorithm::kAra
+                       : name == "rectangle" ? Algorithm::kRectangle
+                       : name == "beam"      ? Algorithm::kBeam
+                                             : Algorithm::kAwa;
+  settings.first = settings.first || name == "wastar";
+  const double usual_weight = settings.first || name == "beam" ? usual.first_weight : usual.weight;
+  settings.weight = options.weight.value_or(name == "astar" ? 1
+                                            : name == "ara" ? SolveOptions::kAraWeight
+                                                            : usual_weight);
+  settings.width = options.width.value_or(settings.width);
+  settings.aspect = options.aspect.value_or(settings.aspect);
+  settings.scouts = name != "astar" && name != "wastar" && name != "beam" && settings.bound_share > 0;
+  if (name == "beam" && !options.batch) settings.batch = SolveOptions::kLargeBatch;
+  return {settings, options.label.empty() ? default_label(options, name, settings) : options.label};
+}
+
+// The program takes some memory itself, and so do the tables that its threads share.
+search::Limits less_shared(search::Limits limits, size_t shared_bytes, int threads) {
+  constexpr uint64_t kProgramBytes = 10 << 20;
+  limits.bytes = std::max(limits.bytes - std::min(limits.bytes, (kProgramBytes + shared_bytes) / threads),
+                          limits.bytes / 8);
+  return limits;
+}
+
 }  // namespace
 
 search::Limits search_limits(const LimitOptions& options, int threads) {
   search::Limits limits{.seconds = options.instance_seconds};
   limits.expansions = options.max_expansions.value_or(limits.expansions);
-  limits.bytes = options.memory_bytes.value_or(usable_memory_bytes() / 4 * 3) / threads;
+  limits.run_bytes = options.memory_bytes.value_or(usable_memory_bytes() / 4 * 3);
+  limits.bytes = limits.run_bytes / threads;
   return limits;
 }
 
 void solve_instances(stream::Job& job, const SolveOptions& options) {
-  search::Settings settings = search_settings(options, job.options().threads);
+  check(options);
+  const int threads = job.options().threads;
+  search::Settings settings = options.search;
+  settings.limits = search_limits(options.limits, threads);
   std::optional<ModelFile> model;
   GuideMaker make_guide;
   if (options.model.given()) {
@@ -58,21 +102,22 @@ void solve_instances(stream::Job& job, const SolveOptions& options) {
         model->build(0, [&](const nn::Model& saved) { return nn::make_guides(saved, options.device); });
     settings.batch =
         options.batch.value_or(nn::is_large(model->checkpoints()[0].model) ? SolveOptions::kLargeBatch : 1);
-  } else if (options.batch) {
-    throw UsageError("--batch needs --model");
   }
-  const std::string label = options.label.empty() ? default_label(options, settings) : options.label;
+  std::map<const Domain*, Choice> choices;
+  for (const Domain* domain : all_domains()) choices[domain] = choose(options, settings, *domain);
 
   map_each_instance(job, [&](const Domain& domain, const pb::Instance& instance, pb::Record& output) {
-    const Stopwatch clock;
     pb::Solution& solution = *output.mutable_solution();
     if (model) {
       model->check_domain(domain.name());
       *solution.mutable_model() = model->use_on(instance, 0);
     }
-    write_message(domain.solve(instance.text(), options.space, settings, make_guide), solution);
+    search::Settings own = choices.at(&domain).settings;
+    own.limits = less_shared(own.limits, domain.prepare(instance.text(), options.space, own.limits), threads);
+    const Stopwatch clock;
+    write_message(domain.solve(instance.text(), options.space, own, make_guide), solution);
     *solution.mutable_instance() = instance;
-    solution.set_label(label);
+    solution.set_label(choices.at(&domain).label);
     solution.set_seconds(clock.seconds());
   });
 }
@@ -81,9 +126,12 @@ void label_instances(stream::Job& job, search::LabelSettings settings, const Lim
                      const std::string& label) {
   settings.limits = search_limits(limits, job.options().threads);
   map_each_instance(job, [&](const Domain& domain, const pb::Instance& instance, pb::Record& output) {
+    search::LabelSettings own = settings;
+    own.limits =
+        less_shared(own.limits, domain.prepare(instance.text(), {}, own.limits), job.options().threads);
     const Stopwatch clock;
     Rng rng(job.seed(), stream::content_hash(instance));
-    write_message(domain.label(instance.text(), settings, {}, rng), *output.mutable_tree());
+    write_message(domain.label(instance.text(), own, {}, rng), *output.mutable_tree());
     pb::Solution& solution = *output.mutable_tree()->mutable_solution();
     *solution.mutable_instance() = instance;
     solution.set_label(label.empty() ? "astar" : label);

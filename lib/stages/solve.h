@@ -20,12 +20,12 @@ struct LimitOptions {
 search::Limits search_limits(const LimitOptions& options, int threads);
 
 struct SolveOptions {
-  static constexpr double kBoundWeight = 2;
-  static constexpr double kModelWeight = 1;
+  static constexpr double kAraWeight = 5;
   static constexpr int kLargeBatch = 16;
 
-  std::string algorithm = "awa";
+  std::string algorithm;  // empty: the domain's own
   std::optional<double> weight;
+  std::optional<int> width, aspect;
   search::Settings search;
   SpaceOptions space{"", "pushes"};
   LimitOptions limits;

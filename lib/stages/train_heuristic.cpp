@@ -57,6 +57,7 @@ class HeuristicStage {
     if (options.method == "supervised") choose(Method::kSupervised);
     if (options.method == "bootstrap") choose(Method::kBootstrap);
     if (options.method == "davi") choose(Method::kDavi);
+    if (options.method == "walk") choose(Method::kWalk);
   }
 
   void train() {
@@ -64,6 +65,7 @@ class HeuristicStage {
     run_.read_input(kinds, [&](const pb::Record& record) { add(record, training_); });
     if (training_.hashes.empty())
       throw DataError("no tree has labels, since no search proved an optimum; raise expand-trees' limits");
+    recipe_ = choose_recipe(options_, kind_, *method_, find_domain(run_.domain()).guide_tuning());
     run_.read_validation(kinds, [&](const pb::Record& record) { add(record, validation_); });
     if (method_ == Method::kSupervised) {
       run_.split(training_.examples, training_.hashes, validation_.examples, recipe_.held_back);
@@ -86,7 +88,7 @@ class HeuristicStage {
     run_.train(untrained, [&](const training::Checkpoint& start, const training::Hardware& hardware) {
       if (method_ == Method::kBootstrap)
         return make_bootstrap_trainer(start, recipe_.settings, recipe_.bootstrap, work, hardware);
-      if (method_ == Method::kDavi)
+      if (method_ != Method::kSupervised)
         return make_davi_trainer(start, recipe_.settings, recipe_.davi, work, hardware);
       return make_supervised_trainer(start, recipe_.settings, training_.examples, validation_.examples,
                                      hardware);
@@ -98,7 +100,8 @@ class HeuristicStage {
 
   void choose(Method method) {
     method_ = method;
-    recipe_ = choose_recipe(options_, kind_, method);
+    recipe_ = choose_recipe(options_, kind_, method,
+                            {});  // so that a bad option is refused before the input is read
   }
 
   void add(const pb::Record& record, Input& input) {

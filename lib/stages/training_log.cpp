@@ -1,6 +1,7 @@
 #include "stages/training_log.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/crc.hpp>
 #include <boost/endian/buffers.hpp>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/progress.h"
 #include "core/text.h"
 #include "stages/messages.h"
 #include "stages/training_loop.h"
@@ -91,7 +92,12 @@ void TrainingRun::train(nn::Model untrained, const TrainerMaker& make_trainer, s
     listed = true;
     if (record.has_checkpoint()) resumed = read_message(record.checkpoint());
   });
-  if (!unfinished) return;
+  if (!unfinished) {
+    Progress::of_run().log(
+        fmt::format("{} is already finished; to train for longer, give it to a new run as --model",
+                    job_.options().output));
+    return;
+  }
   if (!listed) {
     pb::Record record;
     record.mutable_training_set()->mutable_instance_hashes()->Add(training_set_.begin(), training_set_.end());

@@ -1,6 +1,6 @@
 #include "stream/frame_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <google/protobuf/io/coded_stream.h>
 #include <zstd_errors.h>
 

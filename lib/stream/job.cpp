@@ -94,12 +94,14 @@ void Job::continue_partial(const pb::Header& header, const std::function<void(co
   uint64_t kept_bytes = *header_end;
   uint64_t kept_records = 0;
   std::optional<uint64_t> interim_at;
+  std::set<std::string> references;
   std::vector<pb::Record> frame;
   for (auto record = partial.next(); record && !interim_at && !record->has_trailer() && !record->has_header();
        record = partial.next()) {
     frame.push_back(*std::move(record));
     if (const auto boundary = partial.frame_boundary()) {
       std::ranges::for_each(frame, visit);
+      for (const pb::Record& kept : frame) references.insert(reference_of(kept));
       if (frame.back().checkpoint().has_interim()) interim_at = kept_bytes;
       kept_bytes = *boundary;
       if (!interim_at) kept_records += frame.size();
@@ -108,6 +110,7 @@ void Job::continue_partial(const pb::Header& header, const std::function<void(co
   }
   file_.continue_from(kept_bytes);
   writer_.emplace(file_, kept_records, interim_at);
+  for (const std::string& reference : references) writer_->note_written(reference);
 }
 
 void Job::check_same_run(const pb::Header& earlier, const pb::Header& now) const {

@@ -88,7 +88,7 @@ void map_records(Job& job, const Source& source, const Mapping& mapping) {
     std::vector<uint64_t> positions;
     positions.reserve(inputs.size());
     for (const pb::Record& input : inputs) positions.push_back(input.position());
-    std::vector<std::string> encoded;
+    std::vector<Encoded> encoded;
     for (pb::Record& output : mapping.work(inputs)) {
       output.set_position(positions.at(encoded.size() / fan_out));
       encoded.push_back(encode(output));
@@ -97,7 +97,7 @@ void map_records(Job& job, const Source& source, const Mapping& mapping) {
   };
   Progress progress(job.options().command.tool(), job.options().quiet);
   uint64_t done = earlier.size() / fan_out;
-  const auto write = [&](const std::vector<std::string>& encoded) {
+  const auto write = [&](const std::vector<Encoded>& encoded) {
     for (size_t i = std::exchange(outputs_to_drop, 0); i < encoded.size(); ++i)
       job.writer().write_encoded(encoded[i]);
     done += encoded.size() / fan_out;

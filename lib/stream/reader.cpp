@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/errors.h"
+#include "core/shared_text.h"
 #include "core/stop.h"
 
 namespace coppice::stream {
@@ -80,6 +81,8 @@ std::optional<pb::Record> FileReader::parse_next(RawRecord* raw) {
     }
     in_segment_ = false;
   } else {
+    // Only a raw record keeps it. A writer puts it back where its own segment needs it.
+    if (!record.shared().empty()) share_text(std::exchange(*record.mutable_shared(), {}));
     ++records_;
     ++segment_records_;
     if (raw != nullptr) *raw = {std::string(*bytes), shared_name_, records_};
@@ -151,7 +154,7 @@ void Reader::expect(const pb::Record& record, std::initializer_list<Kind> wanted
 }
 
 void Reader::throw_if_interrupted() const {
-  if (interrupted_) throw Interrupted("the stage upstream stopped with work left");
+  if (interrupted_) throw Interrupted(fmt::format("{}: the stage upstream stopped with work left", name()));
 }
 
 void Reader::note_commands(const Commands& commands) {

@@ -1,9 +1,10 @@
 #include "stream/records.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "core/shared_text.h"
 #include "core/text.h"
 
 namespace coppice::stream {
@@ -65,6 +66,11 @@ std::string status_of(const pb::Record& record) {
 
 void keep_only_instance(pb::Record& record) {
   record.set_allocated_instance(new pb::Instance(*instance_of(record)));
+}
+
+std::string reference_of(const pb::Record& record) {
+  const pb::Instance* instance = instance_of(record);
+  return std::string(instance == nullptr ? "" : reference_in(instance->text()).value_or(""));
 }
 
 uint64_t content_hash(const pb::Instance& instance) {

@@ -33,6 +33,8 @@ std::string status_of(const pb::Record& record);
 // Makes a record that carries an instance into that instance.
 void keep_only_instance(pb::Record& record);
 
+// To the shared text that the record's instance uses, or else empty.
+std::string reference_of(const pb::Record& record);
 // An instance's identity: its domain and text, whatever its name and index.
 uint64_t content_hash(const pb::Instance& instance);
 

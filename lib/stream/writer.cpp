@@ -1,12 +1,13 @@
 #include "stream/writer.h"
 
-#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
-#include <google/protobuf/util/delimited_message_util.h>
+#include <google/protobuf/io/coded_stream.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 
 #include "core/errors.h"
+#include "core/shared_text.h"
 
 namespace coppice::stream {
 namespace {
@@ -14,15 +15,26 @@ namespace {
 constexpr uint64_t kLargestFrameBytes = 1 << 20;
 constexpr auto kLongestWait = std::chrono::milliseconds(100);
 
+// A record with its length in front, as it stands inside a frame.
+void append_delimited(std::string& to, std::string_view record) {
+  std::array<uint8_t, 5> length{};
+  to.append(length.data(),
+            google::protobuf::io::CodedOutputStream::WriteVarint32ToArray(record.size(), length.data()))
+      .append(record);
+}
+
+std::string delimited(const pb::Record& record) {
+  std::string bytes;
+  append_delimited(bytes, encode(record).bytes);
+  return bytes;
+}
+
 }  // namespace
 
-std::string encode(const pb::Record& record) {
+Encoded encode(const pb::Record& record) {
   if (record.ByteSizeLong() > kMaxRecordBytes)
     throw DataError("a record would be longer than the limit of 1 GiB");
-  std::string bytes;
-  google::protobuf::io::StringOutputStream output(&bytes);
-  google::protobuf::util::SerializeDelimitedToZeroCopyStream(record, &output);
-  return bytes;
+  return {record.SerializeAsString(), reference_of(record)};
 }
 
 Writer::Writer(OutputFile& file, uint64_t records, std::optional<uint64_t> interim_at)
@@ -36,7 +48,7 @@ Writer::Writer(OutputFile& file, const pb::Header& header) : Writer(file, 0, std
   pb::Record record;
   *record.mutable_header() = header;
   const std::scoped_lock lock(mutex_);
-  header_ = encode(record);
+  header_ = delimited(record);
   // A run that fails before its first record leaves an earlier partial file as it was.
   if (file_.partial_path().empty()) flush_header();
 }
@@ -49,11 +61,18 @@ Writer::~Writer() {
   }
 }
 
-void Writer::write_encoded(std::string_view record) {
+void Writer::write_encoded(const Encoded& record) {
   const std::scoped_lock lock(mutex_);
   if (error_) std::rethrow_exception(error_);
   flush_header();
-  pending_ += record;
+  if (record.reference.empty() || !shared_.insert(record.reference).second) {
+    append_delimited(pending_, record.bytes);
+  } else {
+    pb::Record text;
+    text.set_shared(shared_text(record.reference));
+    append_delimited(pending_,
+                     text.SerializeAsString() + record.bytes);  // protobuf reads that as one message
+  }
   ++records_;
   // Frames grow with the stream, so that a cut loses only a small share of a short one.
   if (pending_.size() >= std::min(flushed_bytes_ / 4, kLargestFrameBytes)) flush();
@@ -61,7 +80,7 @@ void Writer::write_encoded(std::string_view record) {
 
 void Writer::write_interim(const pb::Record& record) {
   if (file_.partial_path().empty()) return write(record);
-  std::string bytes = encode(record);
+  std::string bytes = delimited(record);
   const std::scoped_lock lock(mutex_);
   flush_header();
   flush();
@@ -80,7 +99,7 @@ void Writer::finish(pb::Trailer trailer) {
   pb::Record record;
   trailer.set_records(records_);
   *record.mutable_trailer() = std::move(trailer);
-  pending_ = encode(record);
+  pending_ = delimited(record);
   flush();
   record.trailer().interrupted() ? file_.keep_partial() : file_.commit();
   error_ = std::make_exception_ptr(Interrupted("stopped by a signal"));  // for work that was abandoned

@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <thread>
 
@@ -15,8 +16,11 @@
 
 namespace coppice::stream {
 
-// A record with its length in front, as it stands inside a frame.
-std::string encode(const pb::Record& record);
+struct Encoded {
+  std::string bytes;
+  std::string reference;  // to the shared text that its instance uses, if any
+};
+Encoded encode(const pb::Record& record);
 
 // Writes one segment. Frames hold whole records, and none waits more than a moment to be written, so
 // the next stage keeps working and a killed run loses little. Only finish() writes a trailer.
@@ -32,7 +36,9 @@ class Writer {
   ~Writer();
 
   void write(const pb::Record& record) { write_encoded(encode(record)); }
-  void write_encoded(std::string_view record);
+  void write_encoded(const Encoded& record);
+  // The segment already holds this record, and so its shared text.
+  void note_written(const std::string& reference) { shared_.insert(reference); }
 
   // A record for --resume, which the next write takes out of the partial file again. So a finished file is
   // the same however often its run was stopped. A pipe takes it as any other record.
@@ -50,7 +56,8 @@ class Writer {
   uint64_t records_ = 0;
   std::optional<uint64_t> interim_at_;  // in the file
   uint64_t flushed_bytes_ = 0;
-  std::string header_;  // until it is written
+  std::string header_;            // until it is written
+  std::set<std::string> shared_;  // the references of the texts in this segment
   std::string pending_;
   std::string frame_;
   std::exception_ptr error_;

@@ -17,8 +17,7 @@ constexpr double kEnoughCoverage = 0.5;
 Example example_of(BoardFeatures board, const search::LabelledTree& tree) {
   Example example{std::move(board), {}, {}};
   for (const auto& node : tree.nodes) {
-    example.states.push_back({node.parent, static_cast<float>(node.g), static_cast<float>(node.base),
-                              static_cast<float>(node.cost_to_go), node.knowledge});
+    example.states.push_back({node.parent, node.g, node.base, node.cost_to_go, node.knowledge});
     example.pieces.insert(example.pieces.end(), node.pieces.begin(), node.pieces.end());
   }
   return example;
@@ -101,7 +100,7 @@ class BootstrapTrainer : public Trainer {
     const double factor = round_.contains("limit_factor") ? round_.at("limit_factor") : 1;
     return {work_.limits.seconds * factor,
             static_cast<uint64_t>(std::min(static_cast<double>(work_.limits.expansions) * factor, 1e18)),
-            work_.limits.bytes};
+            work_.limits.bytes, work_.limits.run_bytes};
   }
 
   // Sets the round's coverage and describes it, unless the end of training left too few searches to tell.

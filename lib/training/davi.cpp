@@ -1,4 +1,5 @@
-// Deep approximate value iteration (Agostinelli et al., 2019, Algorithm 1).
+// Deep approximate value iteration (Agostinelli et al., 2019, Algorithm 1), and its cheaper cousin, which
+// takes the length of a state's scramble for its cost to go.
 //
 // The target network is also renewed at the end of each epoch. So a threshold that is never reached slows
 // training without stopping it, and only an interim checkpoint needs a second set of weights.
@@ -22,6 +23,7 @@ class DaviTrainer : public Trainer {
     const auto draw = [&](LabelledBatch& part, std::span<Rng> instances) {
       for (Rng& rng : instances) add_instance(part, rng);
     };
+    if (davi_.by_walk) return {{"loss", learner_.train(epoch, schedule, draw)}};
     const double loss = learner_.train(epoch, schedule, draw, davi_.check_every, [&](double recent_loss) {
       if (recent_loss >= davi_.threshold) return;
       learner_.set_target();
@@ -56,7 +58,7 @@ class DaviTrainer : public Trainer {
     Lookahead& ahead = part.lookahead;
     part.inputs.set_board(board, symmetry());
     const search::Scrambles scrambles =
-        work_.training.scramble(index, {learner_.settings.states, davi_.most_moves}, rng);
+        work_.training.scramble(index, {learner_.settings.states, davi_.most_moves, !davi_.by_walk}, rng);
     ahead.successors.set_board(board, symmetry());
 
     const auto& states = scrambles.states;
@@ -66,16 +68,20 @@ class DaviTrainer : public Trainer {
     };
     for (size_t i = 0; i < states.size(); i += 1 + states[i].successors) {
       const auto& state = states[i];
+      if (davi_.by_walk) {
+        part.add_target(pieces(i), state.base, static_cast<float>(state.walked), true,
+                        1 / static_cast<float>(learner_.settings.states));
+        continue;
+      }
       const bool has_target = state.is_goal || state.strayed || state.successors > 0;
-      part.inputs.add_state(pieces(i), static_cast<float>(state.base));
-      ahead.states.insert(
-          ahead.states.end(),
-          {static_cast<float>(state.base), has_target ? 1 / static_cast<float>(learner_.settings.states) : 0,
-           state.is_goal ? 0 : Lookahead::kNoPlan, state.strayed ? 1.0F : 0.0F});
+      part.inputs.add_state(pieces(i), state.base);
+      ahead.states.insert(ahead.states.end(),
+                          {state.base, has_target ? 1 / static_cast<float>(learner_.settings.states) : 0,
+                           state.is_goal ? 0 : Lookahead::kNoPlan, state.strayed ? 1.0F : 0.0F});
       for (size_t next = i + 1; next <= i + state.successors; ++next) {
-        ahead.successors.add_state(pieces(next), static_cast<float>(states[next].base));
-        ahead.moves.insert(ahead.moves.end(), {static_cast<float>(states[next].step + states[next].base),
-                                               states[next].is_goal ? 0.0F : 1.0F});
+        ahead.successors.add_state(pieces(next), states[next].base);
+        ahead.moves.insert(ahead.moves.end(),
+                           {states[next].step + states[next].base, states[next].is_goal ? 0.0F : 1.0F});
       }
       ahead.starts.push_back(static_cast<int32_t>(ahead.successors.states()));
     }

@@ -55,6 +55,7 @@ struct DaviSettings {
   int most_moves = 0;    // K; 0 leaves it to the domain
   int check_every = 20;  // C
   double threshold = 8;  // epsilon
+  bool by_walk = false;  // no target network, and no successors
 };
 
 // Instances without labels, and the calls of their Domain.

@@ -18,7 +18,8 @@ constexpr double kWarmUpUpdates = 100;
 // depend on the number of threads, so neither do the results.
 size_t part_size(nn::HeuristicKind kind, const HeuristicSettings& settings) {
   const int boards = boards_in_memory(kind, settings.most_cells);
-  if (kind == nn::HeuristicKind::kIncremental) return std::clamp(boards, 1, 16);
+  if (kind == nn::HeuristicKind::kIncremental)
+    return std::clamp(std::min(boards, 2048 / settings.states), 1, 16);
   return std::max(1, std::min(boards, kind == nn::HeuristicKind::kMlp ? 512 : 64) / settings.states);
 }
 

@@ -6,6 +6,7 @@ folder_of_scripts=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 PATH+=:$folder_of_scripts/../../../bin:$folder_of_scripts/../../build/bin
 
 shards=4
+at_once=
 gpus=1
 waits=
 output=
@@ -13,6 +14,16 @@ sbatch_options=()
 trainer_options=()
 command=()
 declare -A stage_options=()
+# Slurm hands the submitter's variables to a job, and that may itself be a task of an array.
+unset "${!SLURM_ARRAY_@}"
+
+# The jobs so far, each with its log. They are cancelled unless all could be submitted.
+submitted=$(mktemp)
+cancel_submitted() {
+  cut -d ' ' -f 1 "$submitted" | xargs -r scancel
+  rm "$submitted"
+}
+trap cancel_submitted EXIT
 
 usage() { sed -n '2,/^set /s/^# \{0,1\}//p' "$0"; }
 
@@ -27,14 +38,15 @@ read_arguments() {
   while (($# > 0)); do
     local word=$1
     shift
-    if [[ $word == --*=* && (-v stage_options[${word%%=*}] || $word == --shards=*) ]]; then
+    if [[ $word == --*=* && (-v stage_options[${word%%=*}] || $word =~ ^--(shards|at-once|output)=) ]]; then
       set -- "${word#*=}" "$@"
       word=${word%%=*}
     fi
-    if [[ $word == -o || $word == --shards || ($word == --?* && -v stage_options[$word]) ]]; then
+    if [[ $word =~ ^(-o|--output|--shards|--at-once)$ || ($word == --?* && -v stage_options[$word]) ]]; then
       (($# > 0)) || fail "$word needs a value"
       case $word in
-        -o) output=$1 ;;
+        -o | --output) output=$1 ;;
+        --at-once) at_once=%$1 ;;
         --shards) shards=$1 ;;
         *) stage_options[$word]=$1 ;;
       esac
@@ -43,6 +55,7 @@ read_arguments() {
     fi
     case $word in
       -h | --help) usage && exit ;;
+      -a* | --array*) fail "the script makes the array; give --shards N, and --at-once N to run fewer at a time" ;;
       --cpu) gpus=0 ;;
       --wait | -W) waits=1 ;;
       --) command=("$@") && break ;;
@@ -51,6 +64,7 @@ read_arguments() {
   done
   [[ -n $output ]] || fail "-o is missing (see --help)"
   [[ $shards =~ ^[1-9][0-9]*$ ]] || fail "--shards takes a number from 1, not '$shards'"
+  [[ $output != *\\* ]] || fail "Slurm cannot name a log after a path with a backslash"
   command -v sbatch >/dev/null || fail "sbatch is not on the PATH; run this on a Slurm cluster" 1
 }
 
@@ -65,6 +79,7 @@ submit() {
   job=$(sbatch --parsable --requeue --signal=B:USR1@30 --open-mode=append --kill-on-invalid-dep=yes \
     --job-name="$(basename "$tool")" --output="$log" "${sbatch_options[@]}" "${own[@]}" \
     "$folder_of_scripts/job.sh" "$2" "$(realpath -s "$tool")" "${@:4}") || exit 1
+  echo "${job%%;*} $log" >>"$submitted"
   echo "${job%%;*}"
 }
 
@@ -80,7 +95,11 @@ submit_one() {
 # The same with a GPU, unless --cpu or one of sbatch's own options says otherwise.
 submit_trainer() {
   local sbatch_options=("${sbatch_options[@]}" "${trainer_options[@]}")
-  if ((gpus > 0)) && [[ ! " ${sbatch_options[*]}" =~ \ (--gres|--gpus|-G) ]]; then sbatch_options+=(--gres=gpu:1); fi
+  local others=
+  if ((gpus > 0)) && [[ ! " ${sbatch_options[*]}" =~ \ (--gres[=\ ][^\ ]*gpu|--gpus|-G) ]]; then
+    if [[ " ${sbatch_options[*]}" =~ .*\ --gres[=\ ]([^\ ]+) ]]; then others=${BASH_REMATCH[1]},; fi
+    sbatch_options+=("--gres=${others}gpu:1")
+  fi
   submit_one "$@"
 }
 
@@ -88,19 +107,34 @@ submit_trainer() {
 submit_array() {
   local parts=$1.shards array files=() shard
   mkdir -p "$parts"
-  array=$(submit "$(literal "$parts")/%a.log" --array="0-$((shards - 1))" -- "$parts" "${@:2}" --shard "$shards") || exit
+  array=$(submit "$(literal "$parts")/%a.log" --array="0-$((shards - 1))$at_once" -- "$parts" "${@:2}" --shard "$shards") || exit
   for ((shard = 0; shard < shards; ++shard)); do files+=("$parts/$shard-of-$shards.pbz"); done
-  after=$array submit "$(literal "$1").log" --cpus-per-task=1 -- "$1" filter-stream --merge "${files[@]}"
+  after=$array submit "$(literal "$1").log" --cpus-per-task=1 --gres=none -- "$1" filter-stream --merge "${files[@]}"
 }
 
 # Prints the last job's number. With --wait, waits for that job and fails unless it made the file.
 finish() {
-  local job=$1 file=$2
+  local job=$1 file=$2 jobs state log
+  jobs=$(<"$submitted")
+  : >"$submitted"
   echo "$job"
   [[ -n $waits ]] || return 0
-  while [[ -n $(squeue --noheader --jobs="$job") ]]; do sleep "${COPPICE_POLL_SECONDS:-10}"; done
-  [[ -e $file && $(scontrol show job "$job") == *JobState=COMPLETED* ]] ||
-    fail "job $job did not make $file; see the logs beside it" 1
+  # A busy controller does not always answer.
+  until state=$(squeue --noheader --states=all --format=%T --jobs="$job" 2>&1) &&
+    [[ $state =~ ^(COMPLETED|FAILED|CANCELLED|TIMEOUT|OUT_OF_MEMORY|NODE_FAIL|PREEMPTED|DEADLINE|BOOT_FAIL|)$ ]]; do
+    [[ $state != *"Invalid job id"* ]] || { state= && break; }
+    sleep "${COPPICE_POLL_SECONDS:-10}"
+  done
+  [[ ! -e $file || ! $state =~ ^(COMPLETED)?$ ]] || return 0
+  while read -r _ log; do
+    log=${log/%%a.log/0.log}
+    log=${log//%%/%}
+    if [[ $log == *.shards/0.log ]]; then set -- "${log%0.log}"*.log; else set -- "$log"; fi
+    for log; do
+      if [[ $(tail -n 1 "$log" 2>/dev/null) == *": failed with "* ]]; then echo "$log: $(tail -n 2 "$log" | head -n 1)" >&2; fi
+    done
+  done <<<"$jobs"
+  fail "job $job did not make $file" 1
 }
 
 # The words of one of stage_options, in the array of the given name.

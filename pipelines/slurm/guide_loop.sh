@@ -2,7 +2,7 @@
 # Submits a whole experiment: generate, label, train a guide, solve with and without it, and evaluate.
 # Prints the last job's number. The table is FOLDER/results.txt, and the plots are in FOLDER/report.html.
 #
-#   guide_loop.sh -o FOLDER [--shards 4] [--cpu] [--wait] [OPTION 'WORDS']... [SBATCH_OPTION...]
+#   guide_loop.sh -o FOLDER [--shards 4] [--at-once N] [--cpu] [--wait] [OPTION 'WORDS']... [SBATCH_OPTION...]
 #
 #   --train-set     for gen-instances (sokoban --size 8-10 --boxes 2-4 -n 20000 --seed 1)
 #   --test-set      for gen-instances (sokoban --size 12 --boxes 6 -n 200 --seed 2)

@@ -24,11 +24,18 @@ esac
 
 say() { echo "$(date '+%F %T') job $job: $1" >&2; }
 
+# A busy controller does not always answer.
+patiently() {
+  for _ in 1 2 3 4 5; do
+    "$@" && return
+    sleep 2
+  done
+  return 1
+}
+
 # Slurm sends the same signal for scancel as for a time limit or a pre-emption, so ask it which this was.
 should_go_on() {
-  local state
-  state=$(scontrol --oneliner show job "$job") || return
-  [[ $state =~ \ (JobState=RUNNING|Reason=TimeLimit|PreemptTime=[0-9]) ]]
+  [[ $(patiently scontrol --oneliner show job "$job") =~ \ (JobState=RUNNING|Reason=TimeLimit|PreemptTime=[0-9]) ]]
 }
 
 tool=
@@ -54,15 +61,16 @@ case $status in
     echo "$job" >>"$output.kills"
     if (($(grep -cx "$job" "$output.kills") >= most_kills)); then
       say "killed $most_kills times; it may need more --mem, or a lower --memory-limit"
+      say "failed with $status"
       exit "$status"
     fi
     ;;
-  *) exit "$status" ;;
+  *) say "failed with $status" && exit "$status" ;;
 esac
 if ((${SLURM_RESTART_COUNT:-0} >= most_restarts)); then
   say "not finished after $most_restarts restarts; one instance may need more than the job's --time"
 elif should_go_on; then
   say "requeuing"
-  scontrol requeue "$job"
+  patiently scontrol requeue "$job"
 fi
 exit "$status"

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Submits rounds of PPO: an array of expand-trees plays the training set with the latest model, and train-ppo
-# makes one update of it. Prints the last job's number. The models of all rounds are joined in FOLDER/policy.pbz.
+# makes one update of it. Prints the last job's number. The models of all N rounds are joined in FOLDER/policy-N.pbz.
 #
-#   ppo_loop.sh -o FOLDER [--shards 4] [--cpu] [--wait] [OPTION 'WORDS']... [SBATCH_OPTION...]
+#   ppo_loop.sh -o FOLDER [--shards 4] [--at-once N] [--cpu] [--wait] [OPTION 'WORDS']... [SBATCH_OPTION...]
 #
 #   --rounds        updates; submitting again with more goes on (10)
 #   --train-set     for gen-instances (cartpole --noise 2 -n 200 --seed 1)
@@ -37,6 +37,5 @@ for ((round = 1; round <= rounds; ++round)); do
   job=$(after=$job submit_array "$episodes" expand-trees --model "$model" --act sample "${expand[@]}" "$instances")
   job=$(after=$job submit_trainer "${models[-1]}" train-ppo --model "$model" --log-dir "$output/logs" "${train[@]}" "$episodes")
 done
-rm -f "$output/policy.pbz" # it may hold fewer rounds
-job=$(after=$job submit_one "$output/policy.pbz" filter-stream "${models[@]}")
-finish "$job" "$output/policy.pbz"
+job=$(after=$job submit_one "$output/policy-$rounds.pbz" filter-stream "${models[@]}")
+finish "$job" "$output/policy-$rounds.pbz"

@@ -33,7 +33,7 @@ stop() {
   fi
   kill "${daemons[@]}" 2>/dev/null || true
   wait
-  rm -rf "$home"
+  rm -rf "$home" "$submitted"
 }
 trap stop EXIT
 
@@ -103,10 +103,8 @@ if (($# > 0)); then
 fi
 cd "$home"
 "$folder_of_scripts/guide_loop.sh" -o guide --cpu --wait --shards 2 --train "--epochs 2 --updates 50" \
-  --train-set "sokoban --size 7 --boxes 2 -n 200" --test-set "sokoban --size 8 --boxes 3 -n 20" >/dev/null ||
-  { tail -n 3 guide/*.log && false; }
+  --train-set "sokoban --size 7 --boxes 2 -n 200" --test-set "sokoban --size 8 --boxes 3 -n 20" >/dev/null
 cat guide/results.txt
-"$folder_of_scripts/ppo_loop.sh" -o ppo --cpu --wait --shards 2 --rounds 2 --train-set "cartpole -n 20" >/dev/null ||
-  { tail -n 3 ppo/*.log && false; }
-expand-trees --model ppo/policy.pbz --each-checkpoint --no-trees ppo/train.pbz | evaluate
+"$folder_of_scripts/ppo_loop.sh" -o ppo --cpu --wait --shards 2 --rounds 2 --train-set "cartpole -n 20" >/dev/null
+expand-trees --model ppo/policy-2.pbz --each-checkpoint --no-trees ppo/train.pbz | evaluate
 echo "Both loops ran."

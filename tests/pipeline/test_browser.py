@@ -68,7 +68,7 @@ def test_the_report_is_whole_and_its_viewer_steps(room, browser):
         browser.execute_script("return performance.getEntriesByType('resource').length + document.images.length") == 0
     )
     assert browser.find_element(By.TAG_NAME, "td").text == HOSTILE
-    assert "Paired differences from awa w=2" in browser.find_element(By.TAG_NAME, "body").text
+    assert "Paired differences from awa w=5" in browser.find_element(By.TAG_NAME, "body").text
     plots = browser.find_elements(By.CSS_SELECTOR, "figure > svg")
     assert len(plots) == 5
     assert all(plot.size["height"] > 200 for plot in plots)

@@ -25,12 +25,12 @@ def plotted(sh, arguments):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ("solutions.pbz short.pbz", ["Time per instance (s)", "Cost / best known cost", "awa w=2", "short"]),
+        ("solutions.pbz short.pbz", ["Time per instance (s)", "Cost / best known cost", "awa w=5", "short"]),
         ("short.pbz --horizon-expansions 9", ["Expansions per instance", "lower bound (mean)"]),
         ("<(filter-stream --first 1 solutions.pbz)", ["Cost", "best plan so far"]),
         ("short.pbz --plot-kind coverage", ["Instances (%)", "solved", "proven"]),
         ("solutions.pbz short.pbz --plot-kind scatter", ["Expansions: short", "unsolved by either run"]),
-        ("solutions.pbz short.pbz --plot-kind scatter --plot-y seconds", ["Time (s): awa w=2"]),
+        ("solutions.pbz short.pbz --plot-kind scatter --plot-y seconds", ["Time (s): awa w=5"]),
         ("short.pbz <(filter-stream --first 3 solutions.pbz)", ["short (on 3 of its 60)"]),
         ("budgets.pbz", ["Budget (transitions per step)", "mcts"]),
     ],

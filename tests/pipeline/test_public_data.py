@@ -36,7 +36,7 @@ def test_known_optima_are_proven(sh, name):
 
 
 def test_files_as_people_save_them(sh):
-    cases = [row for row in table(DATA / "as-typed/expected.tsv") if row[0].endswith((".xsb", ".sok", ".tsp"))]
+    cases = table(DATA / "as-typed/expected.tsv")
     assert cases
     for name, expected, *_ in cases:
         command = f"import-instances '{DATA}/as-typed/{name}'"
@@ -86,3 +86,39 @@ def test_tsplib_optima_and_tours(sh):
 
     sh.rewrite("all.pbz", "published.pbz", take_published_tour)
     sh("evaluate published.pbz")
+
+
+def test_korfs_hundred_are_proven(sh):
+    path = DATA / "tiles/korf100"
+    solve = f"import-instances --goal blank-first '{path}.tiles' | solve-awa"
+    (row,) = sh.rows(f"{solve} | evaluate --format jsonl --optimal '{path}.optimal.tsv'")
+    assert (row["optimal"], row["optimal_gap"]) == (100, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("tiles/deepcubea-15.tiles", "--goal blank-last"),
+        ("tiles/deepcubea-24.tiles", "--goal blank-last"),
+        ("cube/deepcubea-3x3.cube", ""),
+    ],
+)
+def test_deepcubeas_optima_are_never_passed_by_a_bound(sh, name, options):
+    path = DATA / name
+    solve = f"import-instances {options} '{path}' | solve-awa --max-expansions 2000"
+    (row,) = sh.rows(f"{solve} | evaluate --format jsonl --optimal '{path.with_suffix('.optimal.tsv')}'")
+    assert row["instances"] == len(path.read_text().splitlines())
+    assert row["unsolvable"] == 0
+
+
+def test_movingai_queries_have_their_stated_lengths(sh):
+    for path in DATA.glob("movingai/*.scen"):
+        stated = [float(line.split()[-1]) for line in path.read_text().splitlines()[1:]][::7]
+        rows = sh.rows(f"import-instances --shard 0/7 '{path}' | solve-awa | evaluate --each --format jsonl")
+        assert [row["cost"] for row in rows] == pytest.approx(stated, rel=1e-5)
+
+
+def test_hard_sokoban_levels_get_a_plan(sh):
+    paths = " ".join(f"'{DATA}/sokoban/{name}'" for name in ["microban_155.xsb", "generated-20x20-10boxes.txt"])
+    (row,) = sh.rows(f"import-instances {paths} | solve-awa --gap 1 --max-expansions 4000000 | evaluate --format jsonl")
+    assert row["solved"] == row["instances"]

@@ -107,9 +107,21 @@ def test_a_job_that_slurm_stops_comes_back_and_a_cancelled_one_does_not(on, stop
 def test_a_failed_shard_cancels_the_merge(on):
     result = on.run("array.sh -o out.pbz --shards 2 --wait -- solve-awa poles.pbz")
     assert (result.returncode, b"did not make out.pbz" in result.stderr) == (1, True)
-    assert "cartpole" in (on.folder / "out.pbz.shards" / "0.log").read_text()
+    assert b"out.pbz.shards/1.log: solve-awa: instance 1" in result.stderr
     on.fails("array.sh -o out.pbz -- solve-ava levels.pbz", 2, "solve-ava")
     on.fails("array.sh -- solve-awa levels.pbz", 2, "-o")
+
+
+def test_a_loop_that_cannot_be_submitted_whole_leaves_no_job(on):
+    assert on.run("guide_loop.sh -o run --hold --trainer-job '-p nowhere'").returncode == 1
+    assert not on("squeue --noheader")
+
+
+def test_a_task_of_an_array_can_submit_and_a_silent_controller_is_waited_for(on):
+    (on.folder / "squeue").write_text('#!/bin/sh\nmkdir asked 2>/dev/null && exit 1\nexec /usr/bin/squeue "$@"')
+    train = "train.sh --cpu --wait --output=out.pbz -- train-heuristic --epochs 0 trees.pbz"
+    on(f"chmod +x squeue; PATH=$PWD:$PATH SLURM_ARRAY_TASK_ID=3 SLURM_ARRAY_JOB_ID=999 {train}; test -d asked")
+    assert on.records("out.pbz") == on.records("guide.pbz")
 
 
 def test_a_gpu_that_the_build_cannot_use_is_not_wasted(on):

@@ -2,8 +2,9 @@
 #include <numeric>
 
 #include "core/errors.h"
+#include "domains/tsp/edge_space.h"
+#include "domains/tsp/path_space.h"
 #include "domains/tsp/rules.h"
-#include "domains/tsp/space.h"
 #include "domains/tsp/tsp.h"
 #include "domains/tsp/tsplib.h"
 #include "search/best_first.h"
@@ -45,11 +46,16 @@ Problem random_problem(int number, int cities) {
   return {metric, points};
 }
 
-// Local search finds nearly every small optimum, which would hide a bound that is too high.
-struct Unaided : Space {
-  using Space::Space;
-  void known_goal() = delete;
-};
+// Local search finds nearly every small optimum, which would hide a bound that is too high. So these do
+// without.
+template <class Space>
+search::Result unaided(const Problem& problem, Space space, const search::Settings& settings,
+                       const Stopwatch& clock) {
+  search::Result result = search::BestFirst(space, settings, nullptr, clock).run();
+  result.cost = result.cost.value() / problem.ticks_per_unit();
+  for (auto& point : result.trace) point.lower_bound /= problem.ticks_per_unit();
+  return result;
+}
 
 BOOST_AUTO_TEST_SUITE(tsp_test)
 
@@ -58,11 +64,15 @@ BOOST_AUTO_TEST_CASE(search_proves_what_dynamic_programming_finds) {
     const Problem problem = random_problem(number, 2 + number % 11);
     const double optimum = shortest_tour(problem);
     std::vector<search::Result> results{domain().solve(problem.text(), {}, {.weight = 2}, {})};
-    for (const Bound bound : {Bound::kHeldKarp, Bound::kTree, Bound::kNone}) {
-      const Stopwatch clock;
-      Unaided space(problem, bound, {}, clock);
-      results.push_back(search::BestFirst(space, {.weight = 1.0 + number % 3}, nullptr, clock).run());
-    }
+    const Stopwatch clock;
+    const Distances distances(problem);
+    const search::Settings settings{.weight = 1.0 + number % 3};
+    for (const bool bounded : {true, false})
+      results.push_back(unaided(problem, PathSpace(distances, bounded), settings, clock));
+    // A poor tour makes for a poor ascent, and so for more branching.
+    const auto poor = static_cast<Length>(optimum * problem.ticks_per_unit()) * (1 + number % 4 * 30) + 2;
+    if (problem.cities() >= 4)
+      results.push_back(unaided(problem, EdgeSpace(distances, poor, {}, clock), settings, clock));
     for (const search::Result& result : results) {
       BOOST_REQUIRE((result.status == search::Status::kOptimal && result.cost == optimum));
       BOOST_REQUIRE(domain().replay(problem.text(), result.plan).cost == optimum);

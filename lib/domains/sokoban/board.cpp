@@ -5,8 +5,8 @@
 namespace coppice::sokoban {
 namespace {
 
-// Pulls a lone box away from the goal, breadth first.
-void measure_pushes(Board& board, size_t goal) {
+// Pulls a lone box away from the goal, breadth first, or for a board of pulls pushes it.
+void measure_pushes(Board& board, size_t goal, bool of_pulls) {
   const auto distance = [&](Cell cell) -> int32_t& {
     return board.pushes[static_cast<size_t>(cell) * board.goal_stride + goal];
   };
@@ -18,7 +18,8 @@ void measure_pushes(Board& board, size_t goal) {
     board.is_live[cell] = 1;
     for (int direction = 0; direction < kDirections; ++direction) {
       const Cell from = board.next[cell][direction];
-      if (board.next[from][direction] == board.cells || distance(from) != Board::kFar) continue;
+      const Cell player = of_pulls ? board.next[cell][direction ^ 2] : board.next[from][direction];
+      if (from == board.cells || player == board.cells || distance(from) != Board::kFar) continue;
       distance(from) = distance(cell) + 1;
       queue.push_back(from);
     }
@@ -56,7 +57,20 @@ Board::Board(const Level& level) {
   goal_stride =
       (static_cast<int>(goals.size()) / kGoalLanes + (goals.size() % kGoalLanes != 0 ? 1 : 0)) * kGoalLanes;
   pushes.assign(static_cast<size_t>(cells) * goal_stride, kFar);
-  for (size_t goal = 0; goal < goals.size(); ++goal) measure_pushes(*this, goal);
+  for (size_t goal = 0; goal < goals.size(); ++goal) measure_pushes(*this, goal, false);
+}
+
+Board Board::for_pulling_to(std::span<const Cell> boxes) const {
+  Board board = *this;
+  board.goals.assign(boxes.begin(), boxes.end());
+  std::ranges::fill(board.is_goal, 0);
+  std::ranges::fill(board.is_live, 0);
+  std::ranges::fill(board.pushes, kFar);
+  for (size_t goal = 0; goal < boxes.size(); ++goal) {
+    board.is_goal[boxes[goal]] = 1;
+    measure_pushes(board, goal, true);
+  }
+  return board;
 }
 
 }  // namespace coppice::sokoban

@@ -28,6 +28,9 @@ struct Board {
 
   explicit Board(const Level& level);
 
+  // The board on which pulls take boxes back to these cells, which are then its goals.
+  Board for_pulling_to(std::span<const Cell> boxes) const;
+
   // The fewest pushes that take a lone box from the cell to each goal.
   const int32_t* pushes_from(int cell) const {
     return pushes.data() + static_cast<size_t>(cell) * goal_stride;

@@ -78,6 +78,10 @@ class Sokoban : public Domain {
     return planning::Player<Rules>(requests, settings).play();
   }
 
+  UsualSearch usual_search(bool guided) const override {
+    return guided ? UsualSearch{"awa", 1} : UsualSearch{"awa", 5, 2};
+  }
+
   search::Result solve(std::string_view instance, const SpaceOptions& options,
                        const search::Settings& settings, const GuideMaker& make_guide) const override {
     const Stopwatch clock;

@@ -5,12 +5,6 @@
 #include "domains/sokoban/features.h"
 
 namespace coppice::sokoban {
-namespace {
-
-enum Obstacle : uint8_t { kFree, kBox, kWall };
-
-}  // namespace
-
 Space::Space(const Level& level, Bound bound, Successors successors, const search::Limits& limits,
              const Stopwatch& clock)
     : Space(std::make_shared<Tables>(Tables{Board(level), GrowingGroupTable(limits, clock)}), bound,
@@ -33,11 +27,9 @@ Space::Space(std::shared_ptr<Tables> tables, Bound bound, Successors successors,
                                                                       : static_cast<size_t>(board_.cells)),
       boxes_(board_.goals.size()),
       child_cells_(board_.goals.size()),
-      obstacles_(board_.cells + 1, kFree),
+      obstacles_(board_),
       pushes_(kDirections * board_.goals.size() + 1),
-      approaches_(pushes_.size()) {
-  obstacles_[board_.cells] = kWall;
-}
+      approaches_(pushes_.size()) {}
 
 Space::Child Space::root() {
   // The counts differ when an empty goal is walled off.
@@ -79,8 +71,9 @@ bool Space::enter(State state, Cost g) {
 
 void Space::expand(Cost limit, std::vector<Child>& children) {
   if (bound_ == Bound::kGroups) tables_->groups.count_expansion(board_);
+  if (scout_ && limit < search::kInfinite) scout_.reset();
   const std::span<const Box> boxes = layouts_.boxes(layout_);
-  for (const Box& box : boxes) obstacles_[box.cell] = kBox;
+  for (const Box& box : boxes) obstacles_[box.cell] = Obstacles::kBox;
 
   const size_t count = successors_ == Successors::kPushes ? find_pushes(limit) : find_steps(limit, children);
   if (count > 0) matching_.evaluate(boxes, current_.matching, std::span(pushes_).first(count));
@@ -91,10 +84,10 @@ void Space::expand(Cost limit, std::vector<Child>& children) {
     const Cell from = boxes[box].cell;
     const State child{layout_, matching, from, static_cast<uint16_t>(box), direction};
     const Cost child_bound = bound(child);
-    if (g + child_bound < limit && !freezes(from, to))
-      children.push_back({child, g, child_bound, matching == 0});
+    if (g + child_bound < limit && !obstacles_.freezes(from, to))
+      search::add_child(children, child, g, child_bound, matching == 0);
   }
-  for (const Box& box : boxes) obstacles_[box.cell] = kFree;
+  for (const Box& box : boxes) obstacles_[box.cell] = Obstacles::kFree;
 }
 
 size_t Space::find_pushes(Cost limit) {
@@ -113,7 +106,7 @@ size_t Space::find_pushes(Cost limit) {
       pushes_[count] = {static_cast<int32_t>(box), to, 0};
       approaches_[count] = {direction, g + 1};
       count += static_cast<size_t>(g < *least_g) & board_.is_live[to] &
-               static_cast<size_t>(obstacles_[to] == kFree);
+               static_cast<size_t>(obstacles_[to] == Obstacles::kFree);
       *least_g = std::min(*least_g, g);
     }
   }
@@ -126,11 +119,12 @@ size_t Space::find_steps(Cost limit, std::vector<Child>& children) {
   for (uint8_t direction = 0; direction < kDirections; ++direction) {
     const Cell ahead = board_.next[current_.player][direction];
     const Cell beyond = board_.next[ahead][direction];
-    if (obstacles_[ahead] == kFree && g_ + 1 < layouts_.least_g(layout_)[ahead]) {
+    if (obstacles_[ahead] == Obstacles::kFree && g_ + 1 < layouts_.least_g(layout_)[ahead]) {
       const State child{layout_, current_.matching, ahead, kNoPush, direction};
       const Cost child_bound = bound(child);
       if (g_ + 1 + child_bound < limit) children.push_back({child, g_ + 1, child_bound, false});
-    } else if (obstacles_[ahead] == kBox && obstacles_[beyond] == kFree && board_.is_live[beyond] != 0) {
+    } else if (obstacles_[ahead] == Obstacles::kBox && obstacles_[beyond] == Obstacles::kFree &&
+               board_.is_live[beyond] != 0) {
       const auto box = std::ranges::lower_bound(boxes, ahead, {}, &Box::cell) - boxes.begin();
       pushes_[count] = {static_cast<int32_t>(box), beyond, 0};
       approaches_[count++] = {direction, g_ + 1};
@@ -151,38 +145,24 @@ Space::Cost Space::bound(const State& child) {
   return moves == GroupTable::kDeadlock ? search::kInfinite : std::max(child.matching, moves);
 }
 
-// Whether the push leaves a group of boxes that can never move again, one of them off its goal.
-bool Space::freezes(Cell from, Cell to) {
-  const auto& beside = board_.next[to];
-  const int around =
-      obstacles_[beside[0]] + obstacles_[beside[1]] + obstacles_[beside[2]] + obstacles_[beside[3]];
-  if (around < 3) return false;  // `from` still counts, and a frozen box is held on both axes
-  std::swap(obstacles_[from], obstacles_[to]);
-  bool off_goal = false;
-  freeze_budget_ = 64;
-  const bool frozen = is_frozen(to, off_goal);
-  std::swap(obstacles_[from], obstacles_[to]);
-  return frozen && off_goal;
+// After a head start for the search by moves, the two take turns. The scout's grow longer while there is no
+// plan.
+search::Scouting<Space::Cost> Space::scout(uint64_t most_expansions) {
+  constexpr uint64_t kHeadStart = 5000;
+  constexpr uint64_t kLongestTurn = 16;
+  const uint64_t steps = std::min({++turns_ / kHeadStart, kLongestTurn, most_expansions});
+  search::Scouting<Cost> found;
+  if (steps > 0 && !scout_) scout_ = std::make_unique<Scout>(board_, start_boxes_, start_player_);
+  for (uint64_t i = 0; i < steps && !found.plan; ++i) scout_->step(tables_->groups.table(), found);
+  if (found.plan) scout_.reset();
+  return found;
 }
 
-// A box is frozen if each axis has a wall, two dead cells, or a box that is frozen while this one stays.
-// Running out of budget answers "no", which is always safe.
-bool Space::is_frozen(Cell cell, bool& off_goal) {  // NOLINT(misc-no-recursion)
-  if (--freeze_budget_ < 0) return false;
-  obstacles_[cell] = kWall;
-  bool any_off_goal = board_.is_goal[cell] == 0;
-  bool held = true;
-  for (int axis = 0; axis < 2 && held; ++axis) {
-    const Cell one = board_.next[cell][axis];
-    const Cell other = board_.next[cell][axis ^ 2];
-    held = obstacles_[one] == kWall || obstacles_[other] == kWall ||
-           (board_.is_live[one] == 0 && board_.is_live[other] == 0) ||
-           (obstacles_[one] == kBox && is_frozen(one, any_off_goal)) ||
-           (obstacles_[other] == kBox && is_frozen(other, any_off_goal));
-  }
-  obstacles_[cell] = kBox;
-  off_goal = off_goal || (held && any_off_goal);
-  return held;
+uint64_t Space::identity(State state) {
+  apply_push(state, boxes_);
+  uint64_t hash = state.player;
+  for (const Box& box : boxes_) hash = mix_bits(hash << 16 ^ hash >> 48 ^ box.cell);
+  return hash;
 }
 
 void Space::describe(std::span<const Child> children, PieceBatch& batch) const {
@@ -211,7 +191,8 @@ std::string Space::plan(std::span<const State> path) {
 }
 
 size_t Space::bytes() const {
-  return layouts_.bytes() + board_.pushes.size() * sizeof(int32_t) + tables_->groups.bytes();
+  return layouts_.bytes() + board_.pushes.size() * sizeof(int32_t) + tables_->groups.bytes() +
+         (scout_ ? scout_->bytes() : 0);
 }
 
 std::vector<Piece> Space::pieces(State state) const {

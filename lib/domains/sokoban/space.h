@@ -17,6 +17,8 @@
 #include "domains/sokoban/group_table.h"
 #include "domains/sokoban/layout_store.h"
 #include "domains/sokoban/matching.h"
+#include "domains/sokoban/obstacles.h"
+#include "domains/sokoban/scout.h"
 #include "domains/sokoban/scramble.h"
 #include "domains/sokoban/walker.h"
 #include "search/space.h"
@@ -49,6 +51,8 @@ class Space {
   void describe(std::span<const Child> children, PieceBatch& batch) const;
   std::string plan(std::span<const State> path);
   size_t bytes() const;
+  search::Scouting<Cost> scout(uint64_t most_expansions);
+  uint64_t identity(State state);
 
   // For labelling: a state's pieces, the estimate that a network corrects, and a fresh space that starts
   // at those pieces and shares this one's tables.
@@ -76,8 +80,7 @@ class Space {
   size_t apply_push(State state, std::vector<Box>& boxes) const;
   size_t find_pushes(Cost limit);
   size_t find_steps(Cost limit, std::vector<Child>& children);
-  bool freezes(Cell from, Cell to);
-  bool is_frozen(Cell cell, bool& off_goal);
+
   Cost bound(const State& child);
 
   std::shared_ptr<Tables> tables_;
@@ -95,13 +98,15 @@ class Space {
   Cost g_ = 0;
   LayoutStore::Id layout_ = 0;
   std::vector<Box> boxes_;
-  std::vector<Cell> child_cells_;   // scratch for the group table
-  std::vector<uint8_t> obstacles_;  // by cell: kFree, kBox or kWall
+  std::vector<Cell> child_cells_;  // scratch for the group table
+  Obstacles obstacles_;
 
   // The pushes being considered, and each one's direction and g.
   std::vector<Matching::Push> pushes_;
   std::vector<std::pair<uint8_t, Cost>> approaches_;
-  int freeze_budget_ = 0;
+
+  uint64_t turns_ = 0;
+  std::unique_ptr<Scout> scout_;
 };
 
 }  // namespace coppice::sokoban

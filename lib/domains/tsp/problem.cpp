@@ -1,6 +1,7 @@
 #include "domains/tsp/problem.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

@@ -2,9 +2,11 @@
 
 #include "core/text.h"
 #include "core/units.h"
+#include "domains/tsp/edge_space.h"
+#include "domains/tsp/local_search.h"
+#include "domains/tsp/path_space.h"
 #include "domains/tsp/picture.h"
 #include "domains/tsp/rules.h"
-#include "domains/tsp/space.h"
 #include "domains/tsp/tsplib.h"
 #include "planning/play.h"
 #include "search/best_first.h"
@@ -12,12 +14,15 @@
 namespace coppice::tsp {
 namespace {
 
-Bound bound_named(const std::string& name) {
-  if (name.empty() || name == "held-karp") return Bound::kHeldKarp;
-  if (name == "tree") return Bound::kTree;
-  if (name == "none") return Bound::kNone;
-  throw UsageError("--bound {}: TSP's bounds are held-karp, tree and none", name);
-}
+// A space in the user's units, whose search starts with a tour from local search as its incumbent.
+template <class Space>
+struct Seeded : Space {
+  search::Plan<Length> known_plan() const { return tour; }
+  double costs_per_unit() const { return ticks_per_unit; }
+
+  search::Plan<Length> tour;
+  double ticks_per_unit;
+};
 
 class Tsp : public Domain {
  public:
@@ -87,7 +92,22 @@ class Tsp : public Domain {
   search::Result solve(std::string_view instance, const SpaceOptions& options,
                        const search::Settings& settings, const GuideMaker& /*make_guide*/) const override {
     const Stopwatch clock;
-    Space space(Problem::parse(instance), bound_named(options.bound), settings.limits, clock);
+    const std::string bound = options.bound.empty() ? "held-karp" : options.bound;
+    if (bound != "held-karp" && bound != "tree" && bound != "none")
+      throw UsageError("--bound {}: TSP's bounds are held-karp, tree and none", bound);
+    const Problem problem = Problem::parse(instance);
+    const Distances distances(problem);
+    const std::vector<City> tour = good_tour(distances, [&] {
+      throw_if_stopped();
+      return settings.limits.seconds != kForever && clock.seconds() >= 0.5 * settings.limits.seconds;
+    });
+    const search::Plan<Length> first{distances.around(tour), write_tour(tour)};
+    if (bound == "held-karp" && problem.cities() >= 4) {
+      Seeded<EdgeSpace> space{
+          {distances, first.cost, settings.limits, clock}, first, problem.ticks_per_unit()};
+      return search::BestFirst(space, settings, nullptr, clock).run();
+    }
+    Seeded<PathSpace> space{{distances, bound != "none"}, first, problem.ticks_per_unit()};
     return search::BestFirst(space, settings, nullptr, clock).run();
   }
 };

@@ -1,6 +1,7 @@
 #include "domains/tsp/tsplib.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
