@@ -32,8 +32,8 @@ function(export_library target name)
   install(TARGETS ${target} EXPORT Coppice ARCHIVE DESTINATION lib/coppice OBJECTS DESTINATION lib/coppice)
 endfunction()
 
-set(COPPICE_TOOLS check-domain dump-stream evaluate expand-trees filter-stream gen-instances import-instances
-                  solve-awa train-alphazero train-heuristic train-ppo)
+set(COPPICE_TOOLS audit-heuristic check-domain dump-stream evaluate expand-trees filter-stream gen-instances
+                  import-instances solve-awa train-alphazero train-heuristic train-ppo)
 add_subdirectory(formats)
 add_subdirectory(lib)
 add_subdirectory(tools)

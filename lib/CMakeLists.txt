@@ -25,6 +25,7 @@ component(stream
 
 component(nn
   SOURCES nn/accelerator.cpp nn/board_batch.cpp nn/cpu_ops.cpp nn/guides.cpp nn/kernels.cpp nn/model.cpp
+          nn/spread.cpp
   USES coppice_core
   HIDES PkgConfig::hwy ${CMAKE_DL_LIBS})
 
@@ -59,9 +60,10 @@ component(domains
   HEADERS nlohmann_json::nlohmann_json)
 
 component(training
-  SOURCES training/adam.cpp training/alphazero.cpp training/bootstrap.cpp training/davi.cpp
-          training/episode_trainer.cpp training/flat_forest.cpp training/heuristic.cpp
-          training/labelled_batch.cpp training/learner.cpp training/ppo.cpp training/untrained.cpp
+  SOURCES training/adam.cpp training/admissible.cpp training/alphazero.cpp training/anytime.cpp
+          training/bootstrap.cpp training/curve.cpp training/davi.cpp training/episode_trainer.cpp
+          training/flat_forest.cpp training/heuristic.cpp training/labelled_batch.cpp training/learner.cpp
+          training/ppo.cpp training/untrained.cpp
   USES coppice_planning coppice_torch_ops
   HIDES Coppice::torch)
 
@@ -78,7 +80,7 @@ configure_file(report/page_parts.h.in generated/page_parts.h @ONLY)
 target_include_directories(coppice_report SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 component(stages
-  SOURCES stages/expand.cpp stages/filter.cpp stages/generate.cpp stages/import.cpp
+  SOURCES stages/audit.cpp stages/expand.cpp stages/filter.cpp stages/generate.cpp stages/import.cpp
           stages/messages.cpp stages/model_file.cpp stages/solve.cpp
   USES coppice_domains coppice_stream
   HEADERS nlohmann_json::nlohmann_json)

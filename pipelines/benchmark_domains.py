@@ -89,6 +89,9 @@ def grids(options: argparse.Namespace) -> None:
             runs = [words for words in runs if words[:1] == ["#altrow"]]
             peer = sum(float(words[11]) for words in runs), sum(float(words[15]) for words in runs)
         compare(f"A*, 100 queries on {name}", rows, peer)
+
+
+def scenarios(_: argparse.Namespace) -> None:
     for path in sorted(DATA.glob("movingai/*.scen")):
         rows, seconds, _ = solve(f"import-instances {shlex.quote(str(path))}", "")
         stated = [float(line.split()[-1]) for line in path.read_text().splitlines()[1:]]
@@ -103,14 +106,20 @@ def tsp(_: argparse.Namespace) -> None:
         print(f"{row['name']}: {row['status']}, {gaps}, {row['seconds']:.3f} s")
 
 
-def sokoban(options: argparse.Namespace) -> None:
-    # A gap of 1 stops at the first plan.
-    for name, seconds in [("microban_155.xsb", 10), ("generated-20x20-10boxes.txt", 10)] + [
-        (name, options.hard_seconds) for name in ["Microban_III.slc", "dh5.sok"]
-    ]:
+def first_plans(names: list[str], seconds: int) -> None:
+    for name in names:
+        # A gap of 1 stops at the first plan.
         rows, _, _ = solve(f"import-instances {data('sokoban/' + name)}", f"--gap 1 --instance-time {seconds}")
         slowest = max(row["seconds"] for row in rows if row["cost"] is not None)
         print(f"{name}: a plan for {count(rows, 'solved', 'optimal')} in {seconds} s, the slowest in {slowest:.2f} s")
+
+
+def sokoban(_: argparse.Namespace) -> None:
+    first_plans(["microban_155.xsb", "generated-20x20-10boxes.txt"], 10)
+
+
+def hard_sokoban(_: argparse.Namespace) -> None:
+    first_plans(["Microban_III.slc", "dh5.sok"], 60)
 
 
 def mazes_and_cubes(_: argparse.Namespace) -> None:
@@ -157,7 +166,8 @@ def algorithms(_: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in [tiles, grids, tsp, sokoban, mazes_and_cubes, limits, algorithms]}
+    every = [tiles, grids, scenarios, tsp, sokoban, hard_sokoban, mazes_and_cubes, limits, algorithms]
+    parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument(
@@ -165,11 +175,10 @@ def main() -> None:
         help="a command that reads a 15-puzzle, is given a size for its table, and prints expansions, nodes, seconds",
     )
     parser.add_argument("--grid-peer", help="scenario_solver of eaburns/search")
-    parser.add_argument("--hard-seconds", type=float, default=60, help="for each level of Microban III and dh5")
     options = parser.parse_args()
     if not (DATA / "tiles").is_dir() or not set(options.parts) <= set(parts):
         parser.error(f"set COPPICE_DATA, and choose among {', '.join(parts)}")
-    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
     os.environ["PATH"] = f"{Path(__file__).resolve().parent.parent / 'build' / 'bin'}{os.pathsep}{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

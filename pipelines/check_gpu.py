@@ -53,6 +53,9 @@ CASES = [
         for method in ["--loss l2", "--loss lstar", "--method davi"]
     ),
     guide("--method bootstrap --round-instances 100", 32),
+    guide("--net recurrent", 32),
+    guide("--loss auc", 16),
+    guide("--admissible", 8),
     guide("--channels 128", 512, 10),
     guide("--net coat --preset published", 4, 10),
     guide("--net mlp --embedding 1024 --channels 1024 --method davi", 32, 10),

@@ -1,4 +1,4 @@
-#include "cli/tool.h"
+#include "cli/shared_options.h"
 #include "stages/filter.h"
 
 int main(int argc, char** argv) {
@@ -22,6 +22,8 @@ int main(int argc, char** argv) {
       "Keep records of these types");
   tool.side_input("--exclude", options.exclude,
                   "Drop the instances that this stream holds, or this model was trained on");
+  tool.option("--checkpoint", cli::checkpoint(options.checkpoint, ""),
+              "Keep only this one of a model's checkpoints, without the optimiser's state");
   tool.flag("--merge", options.merge, "Put all the shards of one run back in order");
   tool.flag("--salvage", options.salvage,
             "Keep the whole records of a cut or interrupted stream, as a valid one");

@@ -26,7 +26,8 @@ int main(int argc, char** argv) {
       "--algorithm", cli::choice(options.algorithm, {"awa", "astar", "wastar", "ara", "rectangle", "beam"}),
       fmt::format(
           "Anytime Weighted A*, A*, weighted A* (one plan), ARA*, rectangle search, or one pass of a beam "
-          "(default: awa with --model, --weight or --first, else {})",
+          "(default: awa with --weight or --first; with --model, rectangle for sokoban and otherwise awa; "
+          "else {})",
           usual([](const Domain& domain) { return domain.usual_search(false).algorithm; })));
   tool.option("--weight", cli::number(options.weight, 0.1, 1e6),
               fmt::format("Order by g + weight * estimate (default, and with a model: {}; sokoban has 2 with "
@@ -40,16 +41,19 @@ int main(int argc, char** argv) {
               fmt::format("Expansions at each depth of a beam (default: {})", options.search.width));
   tool.option(
       "--aspect", cli::count(options.aspect, 1),
-      fmt::format("New depths in each round of rectangle search (default: {})", options.search.aspect));
+      fmt::format(
+          "New depths in each round of rectangle search (default: {}, or 50 for sokoban with a model)",
+          options.search.aspect));
   cli::add_model(tool, options.model, "A guide from train-heuristic", "best");
   tool.option("--batch", cli::count(options.batch, 1),
               fmt::format("Expansions whose children the guide estimates together (default: 1, or {} for a "
                           "beam or a large network)",
                           SolveOptions::kLargeBatch));
-  tool.option("--bound", cli::text(options.space.bound, "NAME"),
-              "The admissible heuristic: for sokoban groups or matching, for tsp held-karp or tree, for "
-              "tiles and cube "
-              "patterns or manhattan, for maze manhattan, for grid octile, or none (default: the first)");
+  cli::add_bound(
+      tool, options.space.bound,
+      "The admissible heuristic: for sokoban groups or matching, for tsp held-karp or tree, for tiles and "
+      "cube patterns or manhattan, for maze manhattan, for grid octile (default: the first); none; or a "
+      "model from train-heuristic --admissible, by a path with a dot or a slash");
   tool.option(
       "--bound-share", cli::number(options.search.bound_share, 0, 1),
       "Share of expansions after the first plan that raise the lower bound; 0 is Hansen and Zhou's AWA*");

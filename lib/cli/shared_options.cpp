@@ -2,16 +2,26 @@
 
 namespace coppice::cli {
 
-void add_model(Tool& tool, stages::ModelOptions& options, const std::string& help,
-               const std::string& usual_checkpoint) {
-  tool.side_input("--model", options.path, help + "; - is standard input");
+Value checkpoint(std::string& target, const std::string& usual) {
   const auto parse = [&](const std::string& word) {
     if (word != "best" && word != "last") parse_count(word);
-    options.checkpoint = word;
+    target = word;
   };
+  return {"best|last|EPOCH", parse, [&target, usual] { return target.empty() ? usual : target; }};
+}
+
+void add_model(Tool& tool, stages::ModelOptions& options, const std::string& help,
+               const std::string& usual_checkpoint) {
+  tool.side_input("--model", options.path,
+                  help + ": a file, - for standard input, or a shipped model's name");
   // --resume compares the weights that this picks, however they were named.
-  tool.run_option("--checkpoint", {"best|last|EPOCH", parse, [=] { return usual_checkpoint; }},
+  tool.run_option("--checkpoint", checkpoint(options.checkpoint, usual_checkpoint),
                   "Which of the model's checkpoints");
+}
+
+void add_bound(Tool& tool, std::string& bound, const std::string& help) {
+  tool.option("--bound", text(bound, "NAME|MODEL"), help);
+  tool.may_read(bound, stages::names_a_model);
 }
 
 void add_label(Tool& tool, std::string& label) {

@@ -13,6 +13,8 @@ namespace coppice::cli {
 
 void add_model(Tool& tool, stages::ModelOptions& options, const std::string& help,
                const std::string& usual_checkpoint);
+void add_bound(Tool& tool, std::string& bound, const std::string& help);
+Value checkpoint(std::string& target, const std::string& usual);
 void add_label(Tool& tool, std::string& label);
 void add_search_limits(Tool& tool, stages::LimitOptions& options,
                        const std::string& usual_expansions = "no limit");

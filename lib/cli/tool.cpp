@@ -86,7 +86,11 @@ void Tool::flag(const std::string& name, bool& target, const std::string& help) 
 
 void Tool::side_input(const std::string& name, std::string& path, const std::string& help) {
   run_option(name, cli::path(path), help);
-  side_inputs_.push_back(&path);
+  may_read(path, [](std::string_view value) { return !value.empty(); });
+}
+
+void Tool::may_read(const std::string& value, std::function<bool(std::string_view)> is_path) {
+  side_inputs_.emplace_back(&value, std::move(is_path));
 }
 
 void Tool::add_inputs(const std::string& help) {
@@ -139,8 +143,8 @@ int Tool::write_text(int argc, char** argv,
 
 void Tool::finish_options(int argc, char** argv) {
   if (has_inputs_ && job_.inputs.empty()) job_.inputs.emplace_back("-");
-  for (const std::string* path : side_inputs_) {
-    if (!path->empty()) job_.side_inputs.push_back(*path);
+  for (const auto& [path, is_path] : side_inputs_) {
+    if (is_path(*path)) job_.side_inputs.push_back(*path);
   }
   pb::Command& command = job_.command;
   command.set_tool(app_->get_name());

@@ -38,6 +38,9 @@ class Tool {
   // A file that is read beside the main input.
   void side_input(const std::string& name, std::string& path, const std::string& help);
 
+  // For an option that is only sometimes such a file.
+  void may_read(const std::string& value, std::function<bool(std::string_view)> is_path);
+
   void add_inputs(const std::string& help);
   void add_threads();
   void add_seed();
@@ -63,7 +66,7 @@ class Tool {
   std::optional<uint64_t> seed_ = 0;
   double time_limit_ = kForever;
   std::vector<std::pair<std::string, std::function<std::string()>>> settings_;
-  std::vector<const std::string*> side_inputs_;
+  std::vector<std::pair<const std::string*, std::function<bool(std::string_view)>>> side_inputs_;
 };
 
 }  // namespace coppice::cli

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -25,13 +26,17 @@ struct BoardFeatures {
   int one_hot_channels = 0;  // the first few, which are 0 or 1 and only say what is on a cell
   int piece_kinds = 0;
   // [cells, channels]. No channel depends on how the board is turned or mirrored.
-  std::vector<float> planes;
+  std::vector<float> planes{};
   // [cells, 9]: each cell's 3x3 neighbourhood, row by row, with -1 for a wall.
-  std::vector<int32_t> neighbours;
+  std::vector<int32_t> neighbours{};
   // Counted from the corner of the cells' bounding box, so walls around a board change nothing.
-  std::vector<Place> places;
+  std::vector<Place> places{};
   Place extent{};        // of that box
   bool can_turn = true;  // whether training may turn and mirror the board
+  // For the recurrent network: the cells that pieces head for, in a domain that has such; and where a step
+  // onto each cell may also end, if anywhere.
+  std::optional<std::vector<int32_t>> goals{};
+  std::vector<int32_t> twins{};
 };
 
 // A piece on a cell: cell * piece_kinds + kind.
@@ -49,6 +54,10 @@ struct PieceBatch {
   // Where a move may shift more pieces than that: [children, pieces], in place of the parent and the moves.
   std::vector<Piece> wholes{};
 
+  static PieceBatch of(std::vector<Piece> state, float base) {
+    return {{}, {{{}, {}, base}}, std::move(state)};
+  }
+
   std::span<const Piece> whole(size_t child) const {
     const size_t count = wholes.size() / children.size();
     return std::span(wholes).subspan(child * count, count);
@@ -62,8 +71,21 @@ class Guide {
   virtual void add(const PieceBatch& batch) = 0;
   // For all the children added since the last call, in order.
   virtual void estimate(std::span<float> costs_to_go) = 0;
+  // What the first add() costs, in expansions of a search without it.
+  virtual uint64_t set_up_cost() const { return 0; }
 };
 
 using GuideMaker = std::function<std::unique_ptr<Guide>(const BoardFeatures&)>;
+
+// A learned bound. It picks one of a family of bounds, all of them admissible and consistent, by giving
+// [cells, piece_kinds] numbers.
+using BoundChooser = std::function<std::vector<float>(const BoardFeatures&)>;
+
+// What one instance teaches such a network.
+struct BoundLesson {
+  BoardFeatures board;
+  // How high the bound is under those numbers. It sets their gradient, which starts as zeros.
+  std::function<double(std::span<const float> numbers, std::span<float> gradient)> value;
+};
 
 }  // namespace coppice

@@ -16,6 +16,12 @@ namespace {
                   domain.name());
 }
 
+[[noreturn]] void no_family(const Domain& domain) {
+  throw DataError(
+      "learned bounds are for sokoban and tsp, and this is {}; without --admissible it can have a guide",
+      domain.name());
+}
+
 }  // namespace
 
 search::Result Domain::solve(std::string_view /*instance*/, const SpaceOptions& /*options*/,
@@ -33,6 +39,19 @@ search::LabelledTree Domain::label(std::string_view /*instance*/, const search::
 search::Scrambles Domain::scramble(std::string_view /*instance*/,
                                    const search::ScrambleSettings& /*settings*/, Rng& /*rng*/) const {
   no_board(*this);
+}
+
+BoardFeatures Domain::bound_features(std::string_view /*instance*/) const { no_family(*this); }
+
+BoundLesson Domain::bound_lesson(std::string_view /*instance*/, const search::Limits& /*limits*/,
+                                 Rng& /*rng*/) const {
+  no_family(*this);
+}
+
+search::Audit Domain::audit(std::string_view /*instance*/, const SpaceOptions& /*options*/,
+                            const GuideMaker& /*make_guide*/, size_t /*most_states*/) const {
+  if (!has_goal()) no_goal(*this);
+  throw DataError("{} does not show its states as pieces; check its bound with check-domain", name());
 }
 
 }  // namespace coppice

@@ -36,6 +36,7 @@ using Generator = std::function<std::string(Rng&)>;
 struct SpaceOptions {
   std::string bound;
   std::string successors;
+  BoundChooser learned{};  // in place of a name
 };
 
 // What solve-awa does unless it is told.
@@ -43,6 +44,7 @@ struct UsualSearch {
   std::string algorithm;
   double weight;
   double first_weight = weight;  // when it stops at its first plan
+  int aspect = 1;                // of rectangle search
 };
 
 // The defaults of the incremental network that depend on the domain. Options replace them.
@@ -115,6 +117,14 @@ class Domain {
                                      const GuideMaker& make_guide, Rng& rng) const;
   virtual search::Scrambles scramble(std::string_view instance, const search::ScrambleSettings& settings,
                                      Rng& rng) const;
+
+  // Learning a bound, for domains that have a family of them. The limits are for finding states to learn on.
+  virtual BoardFeatures bound_features(std::string_view instance) const;
+  virtual BoundLesson bound_lesson(std::string_view instance, const search::Limits& limits, Rng& rng) const;
+
+  // Of the guide if there is one, and otherwise of the bound.
+  virtual search::Audit audit(std::string_view instance, const SpaceOptions& options,
+                              const GuideMaker& make_guide, size_t most_states) const;
 
   // For the conformance test: checks the rules on up to so many states, and throws DataError at a fault.
   virtual Exploration explore(std::string_view /*instance*/, size_t /*most_states*/) const { return {}; }

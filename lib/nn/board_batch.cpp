@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace coppice::nn {
 namespace {
@@ -35,10 +36,15 @@ void append_shifted(std::vector<Index>& to, std::span<const Index> from, int64_t
 
 }  // namespace
 
+std::string_view name_of(HeuristicKind kind) {
+  return kind == HeuristicKind::kAdmissible ? kBoundNetwork : kGuideNames[static_cast<size_t>(kind)];
+}
+
 HeuristicKind heuristic_kind(std::string_view name) {
-  const auto* found = std::ranges::find(kHeuristicNames, name);
-  if (found == kHeuristicNames.end()) throw DataError("'{}' is not a heuristic network", name);
-  return static_cast<HeuristicKind>(found - kHeuristicNames.begin());
+  if (name == kBoundNetwork) return HeuristicKind::kAdmissible;
+  const auto* found = std::ranges::find(kGuideNames, name);
+  if (found == kGuideNames.end()) throw DataError("'{}' is not a heuristic network", name);
+  return static_cast<HeuristicKind>(found - kGuideNames.begin());
 }
 
 BoardInput::BoardInput(const Model& model)
@@ -53,6 +59,9 @@ void BoardInput::check_fits(const BoardFeatures& board) const {
     throw DataError("the network takes {} planes and {} kinds of piece, and the instance has {} and {}",
                     planes, piece_kinds, board.channels, board.piece_kinds);
   }
+  if (kind == HeuristicKind::kRecurrent && !board.goals)
+    throw DataError(
+        "recurrent spreads values from goal squares, and this domain has none; use another --net");
   constexpr int kMostAttended = 16'384;  // one state then takes about half a second
   if (kind == HeuristicKind::kCoat && board.cells > kMostAttended) {
     throw DataError("coat takes boards of up to {} open squares, and this has {}; use another --net",
@@ -68,7 +77,7 @@ void BoardInput::check_fits(const BoardFeatures& board) const {
 }
 
 int BoardInput::columns() const {
-  if (kind == HeuristicKind::kIncremental) return planes;
+  if (runs_once(kind)) return planes;
   if (kind == HeuristicKind::kMlp) return side * side * (planes + piece_kinds);
   return planes + piece_kinds + (kind == HeuristicKind::kCoat ? kPositionCode : 0);
 }
@@ -97,6 +106,12 @@ void BoardBatch::set_board(const BoardFeatures& board, int symmetry) {
     for (size_t first = 0; first < board_neighbours_.size(); first += BoardFeatures::kStencil)
       board_neighbours_[first + (3 * y + x)] = board.neighbours[first + i];
   }
+  if (input.kind == HeuristicKind::kRecurrent) {
+    board_goals_ = board.goals.value_or(std::vector<int32_t>());
+    board_twins_ = board.twins;
+    board_twins_.resize(board.cells);
+    if (board.twins.empty()) std::iota(board_twins_.begin(), board_twins_.end(), 0);
+  }
   source_.reset();
 }
 
@@ -106,6 +121,8 @@ void BoardBatch::add_state(std::span<const Piece> state, float base) {
     source_ = board_rows();
     planes.insert(planes.end(), board_planes_.begin(), board_planes_.end());
     append_shifted<int32_t>(neighbours, board_neighbours_, *source_);
+    append_shifted<int32_t>(goals, board_goals_, *source_);
+    append_shifted<int32_t>(twins, board_twins_, *source_);
   }
   if (is_new || has_copies()) {
     sources.push_back(*source_);
@@ -133,6 +150,8 @@ void BoardBatch::append(const BoardBatch& other) {
   const int64_t first = starts.back();
   is_one_hot = is_one_hot && other.is_one_hot;
   append_shifted<int32_t>(neighbours, other.neighbours, board_rows());
+  append_shifted<int32_t>(goals, other.goals, board_rows());
+  append_shifted<int32_t>(twins, other.twins, board_rows());
   append_shifted<int32_t>(sources, other.sources, board_rows());
   planes.insert(planes.end(), other.planes.begin(), other.planes.end());
   append_shifted<int32_t>(starts, std::span(other.starts).subspan(1), first);
@@ -146,6 +165,8 @@ void BoardBatch::append(const BoardBatch& other) {
 void BoardBatch::clear() {
   planes.clear();
   neighbours.clear();
+  goals.clear();
+  twins.clear();
   starts.resize(1);
   sources.clear();
   marks.clear();

@@ -15,8 +15,17 @@
 
 namespace coppice::nn {
 
-enum class HeuristicKind { kIncremental, kCnn, kCoat, kMlp };
-inline constexpr std::array<std::string_view, 4> kHeuristicNames{"incremental", "cnn", "coat", "mlp"};
+// All but the last are guides.
+enum class HeuristicKind { kIncremental, kCnn, kCoat, kMlp, kRecurrent, kAdmissible };
+inline constexpr std::array<std::string_view, 5> kGuideNames{"incremental", "cnn", "coat", "mlp",
+                                                             "recurrent"};
+inline constexpr std::string_view kBoundNetwork = "admissible";
+std::string_view name_of(HeuristicKind kind);
+// The others run once for each state.
+inline bool runs_once(HeuristicKind kind) {
+  return kind == HeuristicKind::kIncremental || kind == HeuristicKind::kRecurrent ||
+         kind == HeuristicKind::kAdmissible;
+}
 HeuristicKind heuristic_kind(std::string_view name);
 
 // What a network is told of a state besides its pieces.
@@ -42,7 +51,7 @@ struct BoardInput {
   int side = 0;  // for kMlp: the most squares across
 };
 
-// A network reads rows: each board's cells for the incremental network, the cells of each state's own copy of
+// A network reads rows: each board's cells for those that run once, the cells of each state's own copy of
 // its board for cnn and coat, and one row for each state for mlp. A batch holds each board once, and the back
 // end makes the copies, so that little has to cross to a GPU.
 class BoardBatch {
@@ -63,7 +72,7 @@ class BoardBatch {
   size_t states() const { return context.size() / kContextSize; }
   size_t columns() const { return input.columns(); }
   size_t rows() const { return starts.back(); }
-  bool has_copies() const { return input.kind != HeuristicKind::kIncremental; }
+  bool has_copies() const { return !runs_once(input.kind); }
 
   // Write the copies: [rows, columns] and [rows, 9]. An mlp has no neighbours.
   void copy_planes(float* copies) const;
@@ -73,6 +82,8 @@ class BoardBatch {
   bool is_one_hot = true;           // in all but the position code
   std::vector<float> planes;        // the boards' own rows, with no piece on them
   std::vector<int32_t> neighbours;  // [those rows, 9]
+  std::vector<int32_t> goals;       // among them, for the recurrent network
+  std::vector<int32_t> twins;       // of each, likewise
   std::vector<int32_t> starts{0};   // each copy's first row, and the end
   std::vector<int32_t> sources;     // for each copy, its board's first row in `planes`
   std::vector<int64_t> marks;       // the values in the copies that a piece sets to 1
@@ -85,6 +96,8 @@ class BoardBatch {
 
   std::vector<float> board_planes_;
   std::vector<int32_t> board_neighbours_;
+  std::vector<int32_t> board_goals_;
+  std::vector<int32_t> board_twins_;
   std::vector<int32_t> piece_planes_;  // by cell: where in board_planes_ its pieces are marked
   std::optional<int32_t> source_;      // once that board is in `planes`
 };

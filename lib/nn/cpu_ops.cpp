@@ -5,6 +5,7 @@
 
 #include "nn/board_batch.h"
 #include "nn/kernels.h"
+#include "nn/spread.h"
 
 namespace coppice::nn {
 
@@ -67,6 +68,12 @@ CpuOps::Boards CpuOps::boards(const BoardBatch& batch) {
   batch.copy_planes(planes.data);
   batch.copy_neighbours(stencils_);
   return {planes, stencils_, batch.starts};
+}
+
+Matrix CpuOps::spread(Matrix costs, const BoardBatch& batch) {
+  const Matrix values = matrix(costs.rows, costs.columns);
+  nn::spread(batch, costs, values, {});
+  return values;
 }
 
 Matrix CpuOps::convolve(const Linear& layer, Matrix x, const Boards& boards, bool relu) {

@@ -98,6 +98,8 @@ class CpuOps {
   Boards boards(const BoardBatch& batch);
   // A 3x3 convolution over cells.
   Matrix convolve(const Linear& layer, Matrix x, const Boards& boards, bool relu = false);
+  // The layer of spread.h.
+  Matrix spread(Matrix costs, const BoardBatch& batch);
   // Each board's mean.
   Matrix mean_within(Matrix x, const Boards& boards);
   // Scaled dot-product attention of each row to its own board. A row of `triples` is [query, key, value].

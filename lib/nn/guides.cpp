@@ -22,17 +22,16 @@ CpuOps& fresh_scratch() {
 // A table once, and then a few vector sums for each child.
 class IncrementalGuide : public Guide {
  public:
-  IncrementalGuide(const VectorNet& net, const BoardFeatures& features) : net_(net) {
-    BoardBatch batch(net.input);
-    batch.set_board(features, 0);
-    batch.add_state({}, 0);
-    const Matrix table = net.incremental().piece_table(fresh_scratch(), batch);
-    width_ = table.columns;
-    table_.assign(table.data, table.data + table.rows * width_);
-    parent_.resize(width_);
+  IncrementalGuide(const VectorNet& net, const BoardFeatures& features) : net_(net), board_(net.input) {
+    board_.set_board(features, 0);
+    board_.add_state({}, 0);
   }
 
+  // A cell of the usual network takes about as long as a Sokoban expansion.
+  uint64_t set_up_cost() const override { return board_.rows(); }
+
   void add(const PieceBatch& batch) override {
+    if (table_.empty()) make_table();
     sums_.resize(std::max(sums_.size(), (bases_.size() + batch.children.size()) * width_));
     sum_up(batch.parent, parent_.data());
     const float* __restrict parent = parent_.data();
@@ -64,6 +63,13 @@ class IncrementalGuide : public Guide {
   }
 
  private:
+  void make_table() {
+    const Matrix table = net_.incremental().piece_table(fresh_scratch(), board_);
+    width_ = table.columns;
+    table_.assign(table.data, table.data + table.rows * width_);
+    parent_.resize(width_);
+  }
+
   const float* vector_of(Piece piece) const { return &table_[piece * width_]; }
 
   void sum_up(std::span<const Piece> pieces, float* sum) const {
@@ -71,8 +77,9 @@ class IncrementalGuide : public Guide {
   }
 
   const VectorNet& net_;
+  BoardBatch board_;
   CpuOps ops_;
-  size_t width_;
+  size_t width_ = 0;
   std::vector<float> table_;  // [piece, width]
   std::vector<float> parent_;
   std::vector<float> sums_;  // [children, width]
@@ -141,7 +148,7 @@ class VectorEvaluator : public Evaluator {
 bool is_large(const Model& model) {
   size_t count = 0;
   for (const Weights& weights : model.weights) count += weights.values.size();
-  return count > 500'000 && BoardInput(model).kind != HeuristicKind::kIncremental;
+  return count > 500'000 && !runs_once(BoardInput(model).kind);
 }
 
 GuideMaker make_guides(const Model& model, const std::string& device) {
@@ -149,11 +156,24 @@ GuideMaker make_guides(const Model& model, const std::string& device) {
   CpuOps::Parameters parameters(model);
   const auto net = std::make_shared<const VectorNet>(model, parameters);
   const auto accelerator = accelerator_for(device, is_large(model));
-  if (input.kind == HeuristicKind::kIncremental)
+  if (runs_once(input.kind))
     return [=](const BoardFeatures& board) { return std::make_unique<IncrementalGuide>(*net, board); };
   const std::shared_ptr<const Evaluator> evaluator =
       accelerator ? gathering(accelerator->evaluator(model)) : std::make_unique<VectorEvaluator>(net);
   return [=](const BoardFeatures& board) { return std::make_unique<StateGuide>(*evaluator, input, board); };
+}
+
+BoundChooser make_bound(const Model& model) {
+  CpuOps::Parameters parameters(model);
+  return [net = std::make_shared<const VectorNet>(model, parameters)](const BoardFeatures& board) {
+    BoardBatch batch(net->input);
+    batch.set_board(board, 0);
+    batch.add_state({}, 0);
+    const Matrix outputs = net->outputs(fresh_scratch(), batch);
+    std::vector<float> numbers(outputs.data, outputs.data + outputs.rows);
+    for (float& number : numbers) number *= net->cost_scale;
+    return numbers;
+  };
 }
 
 }  // namespace coppice::nn

@@ -15,4 +15,7 @@ bool is_large(const Model& model);
 // so does any other that is not large. Throws DataError if the weights do not fit.
 GuideMaker make_guides(const Model& model, const std::string& device);
 
+// From a model of train-heuristic --admissible.
+BoundChooser make_bound(const Model& model);
+
 }  // namespace coppice::nn

@@ -1,8 +1,9 @@
-// The heuristic networks that run once for each state, and the choice among all four. For either back end.
+// The heuristic networks that run once for each state, and the choice among all. For either back end.
 #pragma once
 
 #include <variant>
 
+#include "nn/bound_net.h"
 #include "nn/incremental_net.h"
 
 namespace coppice::nn {
@@ -81,7 +82,7 @@ class HeuristicNet {
 
   // [states, 1]: corrections to the states' bases, in units of cost_scale. Search takes a negative one as
   // zero. Training does not, since a network whose outputs had all been pushed below such a floor would have
-  // no gradient to come back by.
+  // no gradient to come back by. A bound's network gives its own numbers instead.
   typename Ops::Tensor outputs(Ops& ops, const BoardBatch& batch) const {
     return std::visit([&](const auto& net) { return net.outputs(ops, batch); }, net_);
   }
@@ -94,12 +95,13 @@ class HeuristicNet {
  private:
   using Cnn = PooledNet<Ops, ResidualTrunk>;
   using Coat = PooledNet<Ops, AttentionTrunk>;
-  using Any = std::variant<IncrementalNet<Ops>, Cnn, Coat, MlpNet<Ops>>;
+  using Any = std::variant<IncrementalNet<Ops>, Cnn, Coat, MlpNet<Ops>, BoundNet<Ops>>;
 
   Any make(const Model& model, typename Ops::Parameters& parameters) const {
     if (input.kind == HeuristicKind::kCnn) return Cnn(model, parameters);
     if (input.kind == HeuristicKind::kCoat) return Coat(model, parameters);
     if (input.kind == HeuristicKind::kMlp) return MlpNet<Ops>(model, parameters);
+    if (input.kind == HeuristicKind::kAdmissible) return BoundNet<Ops>(model, parameters);
     return IncrementalNet<Ops>(model, parameters);
   }
 

@@ -6,6 +6,7 @@
 
 #include "nn/board_batch.h"
 #include "nn/kernels.h"
+#include "nn/spread.h"
 #include "nn/torch_ops.h"
 
 namespace coppice::nn {
@@ -109,7 +110,31 @@ struct GatheredConvolution : torch::autograd::Function<GatheredConvolution> {
   }
 };
 
+struct Spread : torch::autograd::Function<Spread> {
+  using Context = torch::autograd::AutogradContext;
+
+  static at::Tensor forward(Context* context, const at::Tensor& costs, const BoardBatch* batch) {
+    at::Tensor values = at::empty_like(costs);
+    const at::Tensor next = at::empty(costs.sizes(), at::kInt);
+    nn::spread(*batch, matrix_of(costs), matrix_of(values),
+               {next.data_ptr<int32_t>(), static_cast<size_t>(next.numel())});
+    context->save_for_backward({next});
+    return values;
+  }
+
+  static std::vector<at::Tensor> backward(Context* context, const std::vector<at::Tensor>& gradients) {
+    const at::Tensor gradient = gradients[0].clone(at::MemoryFormat::Contiguous);
+    gather_along_paths(values_of<int32_t>(context->get_saved_variables()[0]), matrix_of(gradient));
+    return {gradient, {}};
+  }
+};
+
 }  // namespace
+
+// On the host, whose work list does far less than a device's sweeps would.
+at::Tensor TorchOps::spread(const Tensor& costs, const BoardBatch& batch) {
+  return Spread::apply(costs.to(at::kCPU, at::kFloat).contiguous(), &batch).to(costs.options());
+}
 
 // Planes that only say what is on a cell cross as bytes.
 at::Tensor TorchOps::board_planes(const BoardBatch& batch) const {

@@ -94,7 +94,7 @@ at::Tensor TorchOps::apply(const Linear& layer, const Tensor& x) const {
 at::Tensor TorchOps::leaky_relu(const Tensor& x) { return at::leaky_relu(x, kLeakySlope); }
 
 at::Tensor TorchOps::exp(const Tensor& x) {
-  return at::exp(at::hardtanh(x, -kLargestExponent, kLargestExponent));
+  return at::exp(at::hardtanh(x.to(at::kFloat), -kLargestExponent, kLargestExponent));
 }
 
 at::Tensor TorchOps::gather(const Tensor& x, const Index& index, int64_t count) {

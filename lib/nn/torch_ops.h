@@ -80,6 +80,7 @@ class TorchOps {
   };
   Boards boards(const BoardBatch& batch) const;
   static Tensor convolve(const Linear& layer, const Tensor& x, const Boards& boards, bool relu = false);
+  static Tensor spread(const Tensor& costs, const BoardBatch& batch);
   static Tensor mean_within(const Tensor& x, const Boards& boards);
   static Tensor attend_within(const Tensor& triples, const Boards& boards, int heads);
   static Tensor row_products(const Tensor& matrices, const Tensor& vectors);

@@ -9,6 +9,7 @@
 #include "puzzle/check.h"
 #include "puzzle/rules.h"
 #include "puzzle/space.h"
+#include "search/audit.h"
 #include "search/scrambling.h"
 
 namespace coppice::puzzle {
@@ -93,6 +94,17 @@ class PuzzleDomain : public RulesDomain<P> {
       return search::label_tree(space, settings, search::guide_for(space, make_guide).get(), clock, rng);
     }
     return Domain::label(instance, settings, make_guide, rng);
+  }
+
+  search::Audit audit(std::string_view instance, const SpaceOptions& options, const GuideMaker& make_guide,
+                      size_t most_states) const override {
+    if constexpr (Learnable<P>) {
+      const P puzzle(instance);
+      Space<P, Bound> plain(puzzle, puzzle.start(), bound_for(puzzle, "none", {}));
+      return search::audit_space(plain, {puzzle, puzzle.start(), bound_for(puzzle, options.bound, {})},
+                                 make_guide, most_states);
+    }
+    return Domain::audit(instance, options, make_guide, most_states);
   }
 
   search::Scrambles scramble(std::string_view instance, const search::ScrambleSettings& settings,

@@ -21,7 +21,7 @@ constexpr std::string_view kChosenEdge = R"(, color="#0072b2", fontcolor="#0072b
 constexpr std::string_view kLastNode = R"(, fillcolor="#f6d9c4", peripheries=2)";
 
 // Within quotes, Graphviz acts on backslashes and on HTML's entities.
-std::string quoted(std::string_view text) {
+std::string in_quotes(std::string_view text) {
   std::string escaped = "\"";
   for (const char c : one_line(text.substr(0, 1000))) {
     if (c == '"' || c == '\\') escaped += '\\';
@@ -119,7 +119,7 @@ void DotWriter::add(const pb::LabelledTree& tree) {
 
 void DotWriter::write_cluster(const std::string& title, const std::string& body) {
   output_.write(fmt::format("{}  subgraph cluster_{} {{\n    label={};\n{}  }}\n",
-                            trees_ == 0 ? kOpening : "", trees_, quoted(title), body));
+                            trees_ == 0 ? kOpening : "", trees_, in_quotes(title), body));
   ++trees_;
 }
 

@@ -53,6 +53,8 @@ class BestFirst {
         by_depth_(settings.algorithm == Algorithm::kRectangle || settings.algorithm == Algorithm::kBeam),
         layers_(settings) {
     set_weight(settings.weight);
+    if (kShowsStates && guide != nullptr && settings.puts_off_guide && !by_depth_ && guide->set_up_cost() > 0)
+      later_guide_ = std::exchange(guide_, nullptr);
   }
 
   Result run() {
@@ -75,10 +77,14 @@ class BestFirst {
   const Node& node(NodeId id) const { return nodes_[id]; }
   const Standing& standing(NodeId id) const { return standings_[id]; }
 
+  // The ends of the plans found, each better than the one before.
+  const std::vector<NodeId>& goals() const { return goals_; }
+
   // The nodes of the best plan, from the root; empty without one, or if it was found outside the search.
   std::vector<NodeId> plan_nodes() const {
     std::vector<NodeId> path;
-    for (NodeId id = goal_; id != kNoNode; id = nodes_[id].parent) path.push_back(id);
+    for (NodeId id = goals_.empty() ? kNoNode : goals_.back(); id != kNoNode; id = nodes_[id].parent)
+      path.push_back(id);
     std::ranges::reverse(path);
     return path;
   }
@@ -91,8 +97,10 @@ class BestFirst {
   static constexpr float kMaxCorrection = 1 << 16;
   static constexpr NodeId kMaxNodes = kInfinite - (1U << 20);
   static constexpr bool kPrefetches = requires(S space, State state) { space.prefetch(state); };
+  static constexpr bool kShowsStates = requires(S space, State state) { space.pieces(state); };
   static constexpr size_t kTies = kPrefetches ? 64 : 1;
   static constexpr size_t kAnyKey = ~size_t{0};
+  static constexpr size_t kEstimatedTogether = 256;
 
   // A* on a space that can prefetch, whose costs are small, breaks ties towards the goal. Elsewhere the
   // newest wins.
@@ -130,6 +138,7 @@ class BestFirst {
         top(by_bound_, ledger_.incumbent(), [&](NodeId id) { return nodes_[id].bound_link; });
     if (ledger_.raise_lower_bound(least == kNoNode ? ledger_.incumbent() : standings_[least].f)) return true;
 
+    if (later_guide_ != nullptr && ledger_.expansions() >= later_guide_->set_up_cost()) bring_in_guide();
     const bool for_bound = bound_credit_ >= 1;
     const NodeId id = for_bound ? least : select();
     if (id == kNoNode) return end_round();
@@ -208,14 +217,33 @@ class BestFirst {
     open_.pop(standings_[id].open_link);
   }
 
-  // Each round halves the excess over 1.
-  void lower_weight() {
+  void take_all_from_open() {
     for (NodeId id = kNoNode;
          (id = top(open_, kAnyKey, [&](NodeId node) { return standings_[node].open_link; })) != kNoNode;)
       take_from_open(id);
+  }
+
+  // Each round halves the excess over 1.
+  void lower_weight() {
+    take_all_from_open();
     set_weight(weight_ < 1.1 ? 1 : (weight_ + 1) / 2);
     expanded_in_round_ = {};
     for (const auto& [id, estimate] : std::exchange(set_aside_, {})) open(id, estimate);
+  }
+
+  void bring_in_guide() {
+    if constexpr (kShowsStates) {
+      guide_ = std::exchange(later_guide_, nullptr);
+      take_all_from_open();
+      for (const auto& entry : std::exchange(set_aside_, {})) {
+        const Node& node = nodes_[entry.first];
+        guide_->add(PieceBatch::of(space_.pieces(node.state),
+                                   static_cast<float>(ledger_.in_units(space_.base(node.state)))));
+        waiting_.emplace_back(entry.first, standings_[entry.first].f - node.g);
+        if (waiting_.size() == kEstimatedTogether) open_waiting();
+      }
+      if (!waiting_.empty()) open_waiting();
+    }
   }
 
   void set_weight(double weight) {
@@ -235,7 +263,7 @@ class BestFirst {
     }
     if (!space_.enter(nodes_[id].state, nodes_[id].g)) return false;
     children_.clear();
-    space_.expand(ledger_.incumbent(), children_);
+    space_.expand(settings_.keeps_pruned ? kInfiniteAs<Cost> : ledger_.incumbent(), children_);
     ledger_.count(1, children_.size());
     return true;
   }
@@ -254,7 +282,10 @@ class BestFirst {
 
   // Gives the new node, or kNoNode if it is not to be expanded.
   [[gnu::always_inline]] NodeId add(const Child<State, Cost>& child, NodeId parent, Cost parent_f) {
-    if (child.g + child.bound >= ledger_.incumbent()) return kNoNode;  // the pruning rule
+    // The pruning rule. A node that is kept in spite of it is never live.
+    if (child.g + child.bound >= ledger_.incumbent() &&
+        (!settings_.keeps_pruned || child.is_goal || child.bound >= kInfiniteAs<Cost>))
+      return kNoNode;
     // A child is never cheaper than its parent promised, which keeps this queue monotone.
     const Cost f = std::max(child.g + child.bound, parent_f);
     const NodeId id = nodes_.size();
@@ -268,7 +299,7 @@ class BestFirst {
                               false};
     if (!child.is_goal) [[likely]]
       return id;
-    goal_ = id;
+    goals_.push_back(id);
     ledger_.improve_incumbent(child.g);
     return kNoNode;
   }
@@ -321,6 +352,7 @@ class BestFirst {
   S& space_;
   Settings settings_;
   Guide* guide_;
+  Guide* later_guide_ = nullptr;
   Ledger<Cost> ledger_;
   bool is_astar_;
   bool by_depth_;
@@ -333,7 +365,7 @@ class BestFirst {
   Queue open_;
   Layers layers_;
   double bound_credit_ = 0;
-  NodeId goal_ = kNoNode;
+  std::vector<NodeId> goals_;
   std::string adopted_plan_;
   std::vector<Child<State, Cost>> children_;
 

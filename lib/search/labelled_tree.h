@@ -15,6 +15,9 @@ struct LabelSettings {
   // For bootstrap.
   bool needs_proof = true;  // otherwise the best plan found is taken for optimal
   bool scrambled = false;   // start from a scramble of the goal instead
+  // For the area under the curve: every node of one run of AWA*, with its admissible bound for a label. Only
+  // the goals of its plans are exact.
+  bool whole_search = false;
 };
 
 struct ScrambleSettings {

@@ -67,6 +67,23 @@ void graft(LabelledTree& tree, int32_t at, const S& space, const BestFirst<S>& s
   }
 }
 
+template <LabellingSpace S>
+LabelledTree whole_search(S& space, const Limits& limits, Guide* guide, const Stopwatch& clock) {
+  BestFirst search(space, {.bound_share = 0, .limits = limits, .keeps_tree = true, .keeps_pruned = true},
+                   guide, clock);
+  LabelledTree tree{search.run(), {}};
+  tree.nodes.reserve(search.size());
+  for (NodeId id = 0; id < search.size(); ++id) {
+    const auto& node = search.node(id);
+    tree.nodes.push_back({id == 0 ? -1 : static_cast<int32_t>(node.parent), in_units(space, node.g),
+                          in_units(space, space.base(node.state)),
+                          in_units(space, search.standing(id).f - node.g), Knowledge::kAtLeast,
+                          space.pieces(node.state)});
+  }
+  for (const NodeId goal : search.goals()) tree.nodes[goal].knowledge = Knowledge::kExact;
+  return tree;
+}
+
 }  // namespace detail
 
 // The guide may be null.
@@ -79,6 +96,7 @@ LabelledTree label_tree(S& instance, const LabelSettings& settings, Guide* guide
     easier.emplace(instance.from(states[rng.below(states.size())]));
   }
   S& space = easier ? *easier : instance;
+  if (settings.whole_search) return detail::whole_search(space, settings.limits, guide, clock);
   Settings astar{.limits = settings.limits, .keeps_tree = true};
   const auto is_label = [&](const Result& result) {
     return result.status == Status::kOptimal || (result.status == Status::kSolved && !settings.needs_proof);

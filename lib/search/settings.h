@@ -34,10 +34,12 @@ struct Settings {
   int batch = 1;             // expansions whose children the guide estimates together
   Limits limits;
   Algorithm algorithm = Algorithm::kAwa;
-  int width = 1000;         // of a beam
-  int aspect = 1;           // of rectangle search
-  bool scouts = false;      // lets the space look for a first plan in its own way
-  bool keeps_tree = false;  // for labelling
+  int width = 1000;             // of a beam
+  int aspect = 1;               // of rectangle search
+  bool scouts = false;          // lets the space look for a first plan in its own way
+  bool puts_off_guide = false;  // until the search has spent as much as the guide's set-up will
+  bool keeps_tree = false;      // for labelling
+  bool keeps_pruned = false;    // as leaves of that tree
 };
 
 enum class Status { kUnsolved, kSolved, kOptimal, kUnsolvable };
@@ -60,6 +62,16 @@ struct Result {
   uint64_t expansions = 0;
   uint64_t generated = 0;
   std::vector<TracePoint> trace;
+};
+
+// What listing a state space shows of an estimate.
+struct Audit {
+  bool is_whole = false;
+  uint64_t states = 0;
+  uint64_t solvable_states = 0;  // the others cannot be overestimated
+  uint64_t edges = 0;
+  uint64_t overestimates = 0;
+  uint64_t inconsistent_edges = 0;
 };
 
 }  // namespace coppice::search

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "core/errors.h"
+#include "stages/model_file.h"
 #include "stream/map_stage.h"
 #include "stream/merge.h"
 
@@ -34,14 +35,38 @@ bool lists(const std::vector<std::string>& names, const std::string& name) {
   return std::ranges::count(names, name) > 0;
 }
 
+// The chosen checkpoint comes after all other records, without what only further training needs.
+stream::Source with_one_checkpoint(const stream::Source& all, const std::string& choice) {
+  stream::Source source = all;
+  source.next = [=, ended = false,
+                 kept = std::optional<pb::Record>()]() mutable -> std::optional<pb::Record> {
+    if (ended) return std::nullopt;
+    while (std::optional<pb::Record> record = all.next()) {
+      if (!record->has_checkpoint()) return record;
+      const pb::Checkpoint& next = record->checkpoint();
+      if (kept &&
+          (next.domain() != kept->checkpoint().domain() || next.network() != kept->checkpoint().network()))
+        throw DataError("--checkpoint picks from one model, and the input holds several kinds");
+      if (picks(choice, next, kept ? &kept->checkpoint() : nullptr)) kept = std::move(record);
+    }
+    ended = true;
+    if (!kept) throw DataError("--checkpoint {}: the input has no such checkpoint", choice);
+    kept->mutable_checkpoint()->clear_optimiser();
+    kept->mutable_checkpoint()->clear_interim();
+    return std::move(kept);
+  };
+  return source;
+}
+
 }  // namespace
 
 void filter_records(stream::Job& job, const FilterOptions& options) {
   if (options.merge && (options.salvage || job.options().shard.count > 1)) {
     throw UsageError("--merge goes with neither --salvage nor --shard; run them as separate stages");
   }
-  const auto excluded =
-      options.exclude.empty() ? std::unordered_set<uint64_t>() : instances_in(options.exclude);
+  const auto excluded = options.exclude.empty()
+                            ? std::unordered_set<uint64_t>()
+                            : instances_in(locate_model(options.exclude, guide_networks()));
   const auto matches = [&](const pb::Record& record) {
     const pb::Instance* instance = stream::instance_of(record);
     return (options.types.empty() || lists(options.types, stream::kind_name(record.body_case()))) &&
@@ -50,10 +75,11 @@ void filter_records(stream::Job& job, const FilterOptions& options) {
   };
 
   std::optional<stream::Reader> reader;
-  const stream::Source all = options.merge
-                                 ? stream::merge_shards(job)
-                                 : stream::shard_of(reader.emplace(job.options().inputs, options.salvage),
-                                                    job, [](const pb::Record& /*record*/) { return true; });
+  stream::Source all = options.merge
+                           ? stream::merge_shards(job)
+                           : stream::shard_of(reader.emplace(job.options().inputs, options.salvage), job,
+                                              [](const pb::Record& /*record*/) { return true; });
+  if (!options.checkpoint.empty()) all = with_one_checkpoint(all, options.checkpoint);
   stream::Source chosen = all;
   chosen.next = [&, skipped = uint64_t{0}, kept = uint64_t{0}]() mutable -> std::optional<pb::Record> {
     while (kept != options.first) {

@@ -15,6 +15,7 @@ struct FilterOptions {
   std::vector<std::string> statuses;
   std::vector<std::string> types;
   std::string exclude;
+  std::string checkpoint;  // best, last or an epoch; empty keeps all
   bool merge = false;
   bool salvage = false;
 };

@@ -9,11 +9,13 @@ namespace coppice::stages {
 
 struct HeuristicOptions {
   static constexpr uint64_t kExpansions = 5000;
+  static constexpr uint64_t kRegrownExpansions = 80;
 
   TrainOptions train{.default_epochs = 20, .first_interval = 2};
   std::string net;     // empty: the model's own, else incremental
   std::string method;  // empty: as the input allows
   std::string loss;    // empty: lstar, or l2 for davi
+  bool admissible = false;
   std::string pairs;
   std::string preset = "small";
   std::string planes;
@@ -21,7 +23,8 @@ struct HeuristicOptions {
 
   training::HeuristicSettings settings;  // but for the loss and these
   std::optional<int> batch, states;
-  std::optional<double> weight_decay, overestimate_weight, temperature, regression_weight;
+  std::optional<double> learning_rate, weight_decay, overestimate_weight, temperature, regression_weight,
+      first_gap;
 
   LimitOptions limits;
   std::optional<int> round_instances, detours;
@@ -29,7 +32,8 @@ struct HeuristicOptions {
   std::optional<double> threshold;
 };
 
-enum class Method { kSupervised, kBootstrap, kDavi, kWalk };
+// kAnytime is the supervised method with --loss auc.
+enum class Method { kSupervised, kBootstrap, kDavi, kWalk, kAnytime, kBound };
 
 // The options with their defaults filled in.
 struct Recipe {
@@ -38,6 +42,7 @@ struct Recipe {
   training::BootstrapSettings bootstrap;
   training::DaviSettings davi;
   int held_back;
+  uint64_t expansions;  // of each search, unless the options limit them
 };
 
 // Throws UsageError for a combination that has no meaning, and for an option that would be ignored.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "core/text.h"
 #include "nn/board_batch.h"
@@ -19,7 +20,10 @@ std::string describe_network(std::string_view network) {
   if (network == nn::kTreePolicyNetwork) return "a tree policy (from train-ppo)";
   if (network == nn::kStatePolicyNetwork) return "a state policy (from train-ppo --policy state)";
   if (network == nn::kAlphaZeroNetwork) return "an AlphaZero network (from train-alphazero)";
-  if (std::ranges::count(nn::kHeuristicNames, network) > 0) return "a heuristic (from train-heuristic)";
+  if (std::ranges::count(nn::kGuideNames, network) > 0)
+    return "a heuristic to use as --model (from train-heuristic)";
+  if (network == nn::kBoundNetwork)
+    return "a learned bound to use as --bound (from train-heuristic --admissible)";
   return fmt::format("an unknown network '{}'", network);
 }
 
@@ -34,7 +38,45 @@ uint64_t hash_weights(const nn::Model& model) {
 
 }  // namespace
 
-Networks heuristic_networks() { return {nn::kHeuristicNames.begin(), nn::kHeuristicNames.end()}; }
+// A domain may have both a guide and a policy, and one of the wrong kind is better found and refused than not
+// found.
+std::string locate_model(const std::string& path, const Networks& networks) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  if (names_a_model(path) || (fs::exists(path, error) && !fs::is_directory(path, error))) return path;
+  const fs::path folder =
+      fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/coppice/models";
+  std::array kinds{"guides", "policies"};
+  if (std::ranges::count(networks, nn::kTreePolicyNetwork) > 0) std::swap(kinds[0], kinds[1]);
+  for (const char* kind : kinds) {
+    if (const fs::path file = folder / kind / (path + ".pbz"); fs::exists(file, error)) return file;
+  }
+  std::set<std::string> names;
+  for (const auto& entry : fs::directory_iterator(folder / kinds[0], error))
+    names.insert(entry.path().stem());
+  throw DataError("{}: there is no such file, and the shipped {} are {}", path, kinds[0],
+                  names.empty() ? "missing" : fmt::to_string(fmt::join(names, ", ")));
+}
+
+Networks guide_networks() { return {nn::kGuideNames.begin(), nn::kGuideNames.end()}; }
+Networks bound_networks() { return {nn::kBoundNetwork}; }
+
+Networks estimate_networks() {
+  Networks networks = guide_networks();
+  networks.push_back(nn::kBoundNetwork);
+  return networks;
+}
+
+bool names_a_model(std::string_view bound) {
+  return bound == "-" || bound.find_first_of("./") != std::string::npos;
+}
+
+bool picks(std::string_view choice, const pb::Checkpoint& candidate, const pb::Checkpoint* kept) {
+  if (choice != "best") return choice == "last" || std::cmp_equal(parse_count(choice), candidate.epoch());
+  // An absent score is below every other, and a tie goes to the later checkpoint.
+  return kept == nullptr || !kept->has_validation_score() ||
+         (candidate.has_validation_score() && !(candidate.validation_score() < kept->validation_score()));
+}
 
 bool ModelOptions::given() const {
   if (path.empty() && !checkpoint.empty()) throw UsageError("--checkpoint needs --model");
@@ -49,16 +91,24 @@ std::string ModelOptions::label() const {
 }
 
 ModelFile::ModelFile(const std::string& path, std::string_view choice, const Networks& networks,
-                     stream::Job& job) {
+                     stream::Job& job)
+    : ModelFile(path, choice, networks) {
+  job.add_history(commands_);
+  job.add_setting(fmt::format("model {:016x}", fmt::join(hashes_, ",")));
+}
+
+ModelFile::ModelFile(const std::string& path, std::string_view choice, const Networks& networks) {
   std::string wanted;
   for (const std::string_view network : networks) {
     const std::string described = describe_network(network);
     if (!wanted.ends_with(described)) wanted += (wanted.empty() ? "" : " or ") + described;
   }
-  stream::Reader reader({path});
-  name_ = reader.name();
+  const std::string located = locate_model(path, networks);
+  stream::Reader reader({located});
+  name_ = located == path ? reader.name() : "the shipped model " + path;
+  std::vector<pb::Checkpoint> chosen;
   std::vector<uint32_t> epochs;
-  while (const auto record = reader.next()) {
+  while (auto record = reader.next()) {
     reader.expect(*record, {stream::Kind::kCheckpoint, stream::Kind::kTrainingSet});
     const auto& hashes = record->training_set().instance_hashes();
     training_set_.insert(hashes.begin(), hashes.end());
@@ -69,28 +119,22 @@ ModelFile::ModelFile(const std::string& path, std::string_view choice, const Net
                       describe_network(record->checkpoint().network()));
     }
     epochs.push_back(record->checkpoint().epoch());
-    consider(read_message(record->checkpoint()), choice);
+    if (choice != kEvery && !picks(choice, record->checkpoint(), chosen.empty() ? nullptr : chosen.data()))
+      continue;
+    if (choice != kEvery) chosen.clear();
+    chosen.push_back(std::move(*record->mutable_checkpoint()));
   }
   reader.throw_if_interrupted();
   if (epochs.empty()) throw DataError("{}: wanted {}, found no checkpoint", name_, wanted);
-  if (checkpoints_.empty()) {
+  if (chosen.empty()) {
     throw DataError("{}: no checkpoint is of epoch {}; there are {}", name_, choice, fmt::join(epochs, ", "));
   }
-  for (const auto& checkpoint : checkpoints_) hashes_.push_back(hash_weights(checkpoint.model));
-  job.add_history(reader.commands());
-  job.add_setting(fmt::format("model {:016x}", fmt::join(hashes_, ",")));
+  for (const pb::Checkpoint& message : chosen)
+    hashes_.push_back(hash_weights(checkpoints_.emplace_back(read_message(message)).model));
+  commands_ = reader.commands();
 }
 
-void ModelFile::consider(training::Checkpoint checkpoint, std::string_view choice) {
-  if (choice == "best") {
-    // An absent score is below every other, and a tie goes to the later checkpoint.
-    if (!checkpoints_.empty() && checkpoint.validation_score < checkpoints_[0].validation_score) return;
-  } else if (choice != "last" && choice != kEvery && parse_count(choice) != checkpoint.epoch) {
-    return;
-  }
-  if (choice != kEvery) checkpoints_.clear();
-  checkpoints_.push_back(std::move(checkpoint));
-}
+bool ModelFile::holds_a_bound() const { return checkpoints_[0].model.network == nn::kBoundNetwork; }
 
 void ModelFile::check_domain(const std::string& domain) const {
   for (const auto& checkpoint : checkpoints_) {

@@ -23,15 +23,30 @@ struct ModelOptions {
 };
 
 using Networks = std::vector<std::string_view>;
-Networks heuristic_networks();
+Networks guide_networks();
+Networks bound_networks();
+Networks estimate_networks();  // both
+
+// The path itself, or a shipped model's where that is its name and no file's.
+std::string locate_model(const std::string& path, const Networks& networks);
+
+// A bound's name has no dot or slash.
+bool names_a_model(std::string_view bound);
+
+// Whether `choice`, which is best, last or an epoch, takes this checkpoint in place of one before it.
+bool picks(std::string_view choice, const pb::Checkpoint& candidate, const pb::Checkpoint* kept);
 
 class ModelFile {
  public:
   static constexpr std::string_view kEvery = "every";
 
   // `choice` is best, last, an epoch or kEvery. Throws DataError if the stream holds none of these networks.
-  // The model becomes part of the job's provenance and of what --resume compares.
+  // The path may be the name of a shipped model.
+  ModelFile(const std::string& path, std::string_view choice, const Networks& networks);
+  // The model also becomes part of the job's provenance and of what --resume compares.
   ModelFile(const std::string& path, std::string_view choice, const Networks& networks, stream::Job& job);
+
+  bool holds_a_bound() const;
 
   const std::vector<training::Checkpoint>& checkpoints() const { return checkpoints_; }
   uint64_t weights_hash(size_t checkpoint) const { return hashes_[checkpoint]; }
@@ -52,9 +67,8 @@ class ModelFile {
   }
 
  private:
-  void consider(training::Checkpoint checkpoint, std::string_view choice);
-
   std::string name_;
+  std::vector<pb::Command> commands_;
   std::vector<training::Checkpoint> checkpoints_;
   std::vector<uint64_t> hashes_;
   std::unordered_set<uint64_t> training_set_;

@@ -39,7 +39,7 @@ std::string default_label(const SolveOptions& options, std::string label, const 
   if (settings.gap > 0) label += fmt::format(" gap={}", settings.gap);
   if (settings.bound_share != search::Settings().bound_share)
     label += fmt::format(" share={}", settings.bound_share);
-  if (!options.space.bound.empty()) label += " bound=" + options.space.bound;
+  if (!options.space.bound.empty()) label += " bound=" + ModelOptions{options.space.bound, ""}.label();
   if (options.space.successors == "steps") label += " steps";
   if (settings.limits.seconds != kForever) label += fmt::format(" {}s", settings.limits.seconds);
   if (options.limits.max_expansions) label += fmt::format(" max={}", settings.limits.expansions);
@@ -65,8 +65,10 @@ Choice choose(const SolveOptions& options, search::Settings settings, const Doma
                                             : name == "ara" ? SolveOptions::kAraWeight
                                                             : usual_weight);
   settings.width = options.width.value_or(settings.width);
-  settings.aspect = options.aspect.value_or(settings.aspect);
+  settings.aspect = options.aspect.value_or(usual.aspect);
   settings.scouts = name != "astar" && name != "wastar" && name != "beam" && settings.bound_share > 0;
+  // Those two options count expansions, where the guide's set-up is free.
+  settings.puts_off_guide = !settings.first && !options.limits.max_expansions;
   if (name == "beam" && !options.batch) settings.batch = SolveOptions::kLargeBatch;
   return {settings, options.label.empty() ? default_label(options, name, settings) : options.label};
 }
@@ -97,25 +99,34 @@ void solve_instances(stream::Job& job, const SolveOptions& options) {
   std::optional<ModelFile> model;
   GuideMaker make_guide;
   if (options.model.given()) {
-    model.emplace(options.model.path, options.model.choice("best"), heuristic_networks(), job);
+    model.emplace(options.model.path, options.model.choice("best"), guide_networks(), job);
     make_guide =
         model->build(0, [&](const nn::Model& saved) { return nn::make_guides(saved, options.device); });
     settings.batch =
         options.batch.value_or(nn::is_large(model->checkpoints()[0].model) ? SolveOptions::kLargeBatch : 1);
+  }
+  SpaceOptions space = options.space;
+  std::optional<ModelFile> bound;
+  if (names_a_model(space.bound)) {
+    bound.emplace(std::exchange(space.bound, ""), "best", bound_networks(), job);
+    space.learned = bound->build(0, nn::make_bound);
   }
   std::map<const Domain*, Choice> choices;
   for (const Domain* domain : all_domains()) choices[domain] = choose(options, settings, *domain);
 
   map_each_instance(job, [&](const Domain& domain, const pb::Instance& instance, pb::Record& output) {
     pb::Solution& solution = *output.mutable_solution();
-    if (model) {
-      model->check_domain(domain.name());
-      *solution.mutable_model() = model->use_on(instance, 0);
+    for (const auto* used : {&bound, &model}) {
+      if (!*used) continue;
+      (*used)->check_domain(domain.name());
+      const bool was_seen = solution.model().seen_in_training();
+      *solution.mutable_model() = (*used)->use_on(instance, 0);
+      if (was_seen) solution.mutable_model()->set_seen_in_training(true);
     }
     search::Settings own = choices.at(&domain).settings;
-    own.limits = less_shared(own.limits, domain.prepare(instance.text(), options.space, own.limits), threads);
+    own.limits = less_shared(own.limits, domain.prepare(instance.text(), space, own.limits), threads);
     const Stopwatch clock;
-    write_message(domain.solve(instance.text(), options.space, own, make_guide), solution);
+    write_message(domain.solve(instance.text(), space, own, make_guide), solution);
     *solution.mutable_instance() = instance;
     solution.set_label(choices.at(&domain).label);
     solution.set_seconds(clock.seconds());

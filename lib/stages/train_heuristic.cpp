@@ -33,11 +33,15 @@ struct Instances : training::Problems {
     return domain->scramble(texts[index], settings, rng);
   }
 
+  BoundLesson lesson(size_t index, const search::Limits& limits, Rng& rng) const override {
+    return domain->bound_lesson(texts[index], limits, rng);
+  }
+
   const Domain* domain = nullptr;
   std::vector<std::string> texts;
 };
 
-// What one stream gave: examples for the supervised method, and instances for the others.
+// What one stream gave: instances, and for the methods that read trees an example of each.
 struct Input {
   std::vector<Example> examples;
   Instances instances;
@@ -47,14 +51,20 @@ struct Input {
 class HeuristicStage {
  public:
   HeuristicStage(stream::Job& job, const HeuristicOptions& options)
-      : job_(job), options_(options), run_(job, options.train, heuristic_networks()) {
+      : job_(job),
+        options_(options),
+        run_(job, options.train, options.admissible ? bound_networks() : guide_networks()) {
     const std::string name = run_.model()          ? saved().network
+                             : options.admissible  ? std::string(nn::kBoundNetwork)
                              : options.net.empty() ? "incremental"
                                                    : options.net;
+    if (options.admissible && !options.net.empty())
+      throw UsageError("--admissible has a network of its own, so it takes no --net");
     if (!options.net.empty() && options.net != name)
       throw UsageError("--net is {}, and the --model is {}", options.net, name);
     kind_ = nn::heuristic_kind(name);
-    if (options.method == "supervised") choose(Method::kSupervised);
+    if (options.admissible) choose(Method::kBound);
+    if (options.method == "supervised") choose(on_trees());
     if (options.method == "bootstrap") choose(Method::kBootstrap);
     if (options.method == "davi") choose(Method::kDavi);
     if (options.method == "walk") choose(Method::kWalk);
@@ -64,15 +74,15 @@ class HeuristicStage {
     const auto kinds = {stream::Kind::kTree, stream::Kind::kInstance};
     run_.read_input(kinds, [&](const pb::Record& record) { add(record, training_); });
     if (training_.hashes.empty())
-      throw DataError("no tree has labels, since no search proved an optimum; raise expand-trees' limits");
+      throw DataError(
+          "no tree has labels, since no search proved an optimum; use instances that have plans, or raise "
+          "expand-trees' limits");
     recipe_ = choose_recipe(options_, kind_, *method_, find_domain(run_.domain()).guide_tuning());
     run_.read_validation(kinds, [&](const pb::Record& record) { add(record, validation_); });
-    if (method_ == Method::kSupervised) {
+    if (reads_trees())
       run_.split(training_.examples, training_.hashes, validation_.examples, recipe_.held_back);
-    } else {
-      run_.split(training_.instances.texts, training_.hashes, validation_.instances.texts, recipe_.held_back);
-      validation_.instances.domain = training_.instances.domain;
-    }
+    run_.split(training_.instances.texts, training_.hashes, validation_.instances.texts, recipe_.held_back);
+    validation_.instances.domain = training_.instances.domain;
     if (kind_ == nn::HeuristicKind::kMlp) recipe_.sizes.side = options_.side.value_or(widest_);
     fit_to_boards(recipe_, options_, kind_, most_cells_);
     const nn::Model untrained = training::heuristic_model(run_.domain(), kind_, first_board_, recipe_.sizes);
@@ -81,11 +91,14 @@ class HeuristicStage {
     Progress notices(job_.options().command.tool(), job_.options().quiet);
     LimitOptions limits = options_.limits;
     if (!limits.max_expansions && limits.instance_seconds == kForever)
-      limits.max_expansions = HeuristicOptions::kExpansions;
+      limits.max_expansions = recipe_.expansions;
     const training::Workload work{
         training_.instances, validation_.instances, search_limits(limits, job_.options().threads),
         [&](const std::string& line) { notices.log(line); }, options_.train.seconds / 10};
     run_.train(untrained, [&](const training::Checkpoint& start, const training::Hardware& hardware) {
+      if (method_ == Method::kBound) return make_bound_trainer(start, recipe_.settings, work, hardware);
+      if (method_ == Method::kAnytime)
+        return make_anytime_trainer(start, recipe_.settings, training_.examples, work, hardware);
       if (method_ == Method::kBootstrap)
         return make_bootstrap_trainer(start, recipe_.settings, recipe_.bootstrap, work, hardware);
       if (method_ != Method::kSupervised)
@@ -98,6 +111,9 @@ class HeuristicStage {
  private:
   const nn::Model& saved() const { return run_.model()->checkpoints()[0].model; }
 
+  Method on_trees() const { return options_.loss == "auc" ? Method::kAnytime : Method::kSupervised; }
+  bool reads_trees() const { return method_ == Method::kSupervised || method_ == Method::kAnytime; }
+
   void choose(Method method) {
     method_ = method;
     recipe_ = choose_recipe(options_, kind_, method,
@@ -105,12 +121,12 @@ class HeuristicStage {
   }
 
   void add(const pb::Record& record, Input& input) {
-    if (!method_) choose(record.has_tree() ? Method::kSupervised : Method::kBootstrap);
+    if (!method_) choose(record.has_tree() ? on_trees() : Method::kBootstrap);
     const pb::Instance& instance = *stream::instance_of(record);
-    if (method_ != Method::kSupervised) {
-      input.instances.domain = &find_domain(instance.domain());
-      check_board(input.instances.domain->features(instance.text()));
-      input.instances.texts.push_back(instance.text());
+    const Domain& domain = *(input.instances.domain = &find_domain(instance.domain()));
+    if (!reads_trees()) {
+      check_board(options_.admissible ? domain.bound_features(instance.text())
+                                      : domain.features(instance.text()));
     } else if (!record.has_tree()) {
       throw UsageError(
           "--method supervised needs labelled trees, and was given instances; pass them through "
@@ -120,6 +136,7 @@ class HeuristicStage {
     } else {
       check_board(input.examples.emplace_back(example_of(record.tree())).board);
     }
+    input.instances.texts.push_back(instance.text());
     input.hashes.push_back(stream::content_hash(instance));
   }
 
@@ -130,7 +147,7 @@ class HeuristicStage {
     most_cells_ = std::max(most_cells_, board.cells);
     if (const int most = kind_ == nn::HeuristicKind::kCoat ? 4096 : 65'536; board.cells > most) {
       throw DataError("{} trains on boards of up to {} open squares, and this has {}; train on smaller ones",
-                      nn::kHeuristicNames[static_cast<size_t>(kind_)], most, board.cells);
+                      nn::name_of(kind_), most, board.cells);
     }
     if (run_.model()) return nn::BoardInput(saved()).check_fits(board);
     constexpr int kWidestMlp = 128;

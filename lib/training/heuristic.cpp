@@ -41,7 +41,7 @@ int boards_in_memory(nn::HeuristicKind kind, int cells) {
 nn::Model heuristic_model(const std::string& domain, nn::HeuristicKind kind, const BoardFeatures& board,
                           const HeuristicSizes& sizes) {
   nn::Model model{domain,
-                  std::string(nn::kHeuristicNames[static_cast<size_t>(kind)]),
+                  std::string(nn::name_of(kind)),
                   {{"planes", sizes.one_hot ? board.one_hot_channels : board.channels},
                    {"piece_kinds", board.piece_kinds},
                    {"channels", sizes.channels},
@@ -50,7 +50,7 @@ nn::Model heuristic_model(const std::string& domain, nn::HeuristicKind kind, con
                    {"layers", sizes.layers},
                    {"tail", sizes.tail},
                    {"side", sizes.side},
-                   {"cost_scale", 8}},
+                   {"cost_scale", kind == nn::HeuristicKind::kAdmissible ? 1 : 8}},
                   {}};
   std::erase_if(model.shape, [](const auto& entry) { return entry.second == 0; });
   return model;

@@ -32,6 +32,9 @@ struct HeuristicLoss {
   // L* compares every state on the plan with every state off it. This leaves out the pairs that never wait in
   // one open list, which are all that stop it from learning a greedy search.
   bool open_pairs_only = false;
+  // The area under the curve, in place of L*. It has a regression weight and a temperature too.
+  bool by_area = false;
+  double gap_before_a_plan = 1;
 };
 
 struct HeuristicSettings {
@@ -70,9 +73,10 @@ class Problems {
                                      const GuideMaker& guides, Rng& rng) const = 0;
   virtual search::Scrambles scramble(size_t index, const search::ScrambleSettings& settings,
                                      Rng& rng) const = 0;
+  virtual BoundLesson lesson(size_t index, const search::Limits& limits, Rng& rng) const = 0;
 };
 
-// What bootstrap and DAVI work on. Both validate by searching.
+// What the methods that search work on.
 struct Workload {
   const Problems& training;
   const Problems& validation;
@@ -94,6 +98,12 @@ std::unique_ptr<Trainer> make_supervised_trainer(const Checkpoint& start, const 
                                                  std::span<const Example> training,
                                                  std::span<const Example> validation,
                                                  const Hardware& hardware);
+// Example i is the tree of training problem i.
+std::unique_ptr<Trainer> make_anytime_trainer(const Checkpoint& start, const HeuristicSettings& settings,
+                                              std::span<const Example> examples, const Workload& work,
+                                              const Hardware& hardware);
+std::unique_ptr<Trainer> make_bound_trainer(const Checkpoint& start, const HeuristicSettings& settings,
+                                            const Workload& work, const Hardware& hardware);
 std::unique_ptr<Trainer> make_bootstrap_trainer(const Checkpoint& start, const HeuristicSettings& settings,
                                                 const BootstrapSettings& bootstrap, const Workload& work,
                                                 const Hardware& hardware);

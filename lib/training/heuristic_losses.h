@@ -59,4 +59,39 @@ inline at::Tensor lstar_loss(const nn::TorchOps& ops, const at::Tensor& correcti
   return (ops.copy(batch.pair_weights, 1).view({-1}) * at::softplus(excess)).sum();
 }
 
+// The logarithm of the area under each tree's curve of gaps, were every f to have Gumbel noise at this
+// temperature. The peak of a path is then Gumbel too, about the log of its sum of exp(f).
+inline at::Tensor area_loss(const nn::TorchOps& ops, const at::Tensor& corrections,
+                            const LabelledBatch& batch, double temperature) {
+  constexpr double kSharpness = 4;  // of the minimum over plans
+  const Curves& curves = batch.curves;
+  if (curves.empty()) return corrections.sum() * 0;
+  const auto columns = ops.copy(batch.anchors, 2).unbind(1);
+  const at::Tensor f = at::addcmul(columns[0], columns[1], corrections.view({-1})) / temperature;
+  at::Tensor waits = ops.copy(curves.plan_lengths, 1);
+  if (!curves.branches.empty()) {
+    const at::Tensor peaks = ops.sum_bags(nn::TorchOps::exp(f.unsqueeze(1)), curves.paths).log();
+    const at::Tensor expanded = at::sigmoid(peaks.index_select(0, ops.index(curves.rests)) -
+                                            peaks.index_select(0, ops.index(curves.branches)));
+    waits = waits + ops.sum_bags(expanded, curves.waits);
+  }
+  const at::Tensor soonest = ops.sum_bags(waits.pow(-kSharpness), curves.steps).pow(-1 / kSharpness);
+  return ops.sum_bags(soonest * ops.copy(curves.weights, 1), curves.trees).log().sum();
+}
+
+// Minus the height of a learned bound. The domain works that out on the host, and gives its gradient.
+inline at::Tensor bound_loss(const nn::TorchOps& ops, const at::Tensor& numbers, const LabelledBatch& batch) {
+  const std::vector<float> values = nn::to_floats(numbers);
+  std::vector<float> gradient(values.size());
+  double height = 0;
+  size_t first = 0;
+  for (const BoundLesson& lesson : batch.lessons) {
+    const size_t count = static_cast<size_t>(lesson.board.cells) * lesson.board.piece_kinds;
+    height +=
+        lesson.value(std::span(values).subspan(first, count), std::span(gradient).subspan(first, count));
+    first += count;
+  }
+  return -((numbers - numbers.detach()) * ops.copy(gradient, 1)).sum() - height;
+}
+
 }  // namespace coppice::training

@@ -66,6 +66,28 @@ void LabelledBatch::add_example(const Example& example, const HeuristicSettings&
   }
 }
 
+void LabelledBatch::add_curve(const Example& example, const search::LabelledTree& tree,
+                              const HeuristicSettings& settings, Rng& rng) {
+  inputs.set_board(example.board, static_cast<int>(rng.below(nn::BoardBatch::kSymmetries)));
+  for (const int32_t id : curves.add(tree, static_cast<int32_t>(inputs.states()), settings.states,
+                                     static_cast<float>(settings.loss.gap_before_a_plan))) {
+    const auto& node = tree.nodes[id];
+    add_target(node.pieces, node.base, 0, false, 0);
+    anchors.insert(anchors.end(), {node.g + node.base - example.states[0].cost_to_go, 1});
+  }
+  const int labelled = (settings.states + 1) / 2;
+  for (int i = 0; i < labelled; ++i) {
+    add_labelled(example, rng.below(example.states.size()), 1 / static_cast<float>(labelled));
+    anchors.insert(anchors.end(), {0, 0});
+  }
+}
+
+void LabelledBatch::add_lesson(BoundLesson lesson, Rng& rng) {
+  inputs.set_board(lesson.board, static_cast<int>(rng.below(nn::BoardBatch::kSymmetries)));
+  inputs.add_state({}, 0);
+  lessons.push_back(std::move(lesson));
+}
+
 void LabelledBatch::add_labelled(const Example& example, size_t index, float weight) {
   const Example::State& state = example.states[index];
   add_target(pieces_of(example, index), state.base, state.cost_to_go + margin(state.knowledge),

@@ -1,6 +1,7 @@
 // States for a network, and what a loss needs to know of them.
 #pragma once
 
+#include "training/curve.h"
 #include "training/heuristic.h"
 
 namespace coppice::training {
@@ -48,6 +49,13 @@ struct LabelledBatch {
   // that many, so its cost is linear.
   void add_ranking(const Example& example, const Ranking& ranking, bool open_pairs_only, Rng& rng);
 
+  // For the area under the curve: a fresh search's tree, and some of the example's states for L2.
+  void add_curve(const Example& example, const search::LabelledTree& tree, const HeuristicSettings& settings,
+                 Rng& rng);
+
+  // For a bound, in place of states.
+  void add_lesson(BoundLesson lesson, Rng& rng);
+
   nn::BoardBatch inputs;
   Lookahead lookahead;  // for DAVI, in place of the targets
   // [states, 3] for L2: the target less the base, and the weights of errors below and above it.
@@ -58,6 +66,8 @@ struct LabelledBatch {
   std::vector<int32_t> lower;
   std::vector<int32_t> higher;
   std::vector<float> pair_weights;
+  Curves curves;  // whose anchors are less their tree's optimum
+  std::vector<BoundLesson> lessons;
 
  private:
   void add_labelled(const Example& example, size_t index, float weight);

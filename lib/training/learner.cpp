@@ -18,8 +18,8 @@ constexpr double kWarmUpUpdates = 100;
 // depend on the number of threads, so neither do the results.
 size_t part_size(nn::HeuristicKind kind, const HeuristicSettings& settings) {
   const int boards = boards_in_memory(kind, settings.most_cells);
-  if (kind == nn::HeuristicKind::kIncremental)
-    return std::clamp(std::min(boards, 2048 / settings.states), 1, 16);
+  if (kind == nn::HeuristicKind::kAdmissible) return std::clamp(boards, 1, 4);
+  if (nn::runs_once(kind)) return std::clamp(std::min(boards, 2048 / settings.states), 1, 16);
   return std::max(1, std::min(boards, kind == nn::HeuristicKind::kMlp ? 512 : 64) / settings.states);
 }
 
@@ -71,15 +71,23 @@ struct Learner::Torch {
   }
 
   at::Tensor loss(const LabelledBatch& batch, const HeuristicLoss& kind) {
+    if (!batch.lessons.empty()) return bound_loss(ops, corrections(current, batch.inputs), batch);
     const std::vector<at::Tensor> wanted = targets(batch);
     const at::Tensor values = corrections(current, batch.inputs);
     at::Tensor squares = l2_loss(values, wanted, kind.overestimate_weight);
     if (!kind.ranks) return squares;
-    return lstar_loss(ops, values, batch, kind.temperature) + kind.regression_weight * squares;
+    return (kind.by_area ? area_loss : lstar_loss)(ops, values, batch, kind.temperature) +
+           kind.regression_weight * squares;
   }
 
-  nn::Model snapshot() const {
-    return {model.domain, model.network, model.shape, current.parameters.weights()};
+  nn::Model snapshot(const Network& network) const {
+    return {model.domain, model.network, model.shape, network.parameters.weights()};
+  }
+  nn::Model snapshot() const { return snapshot(current); }
+
+  GuideMaker guides(const Network& network) const {
+    const nn::Model saved = snapshot(network);
+    return nn::make_guides(saved, nn::is_large(saved) ? device.str() : "cpu");
   }
 
   // Waits for the device.
@@ -215,13 +223,19 @@ double Learner::loss_on(std::span<const Example> examples) {
   HeuristicSettings drawing = settings;
   drawing.states =
       std::max(settings.states, std::min(kLeastStates, boards_in_memory(input.kind, settings.most_cells)));
-  std::vector<double> losses(examples.size());
-  threads.for_each(examples.size(), [&](size_t i) {
+  return mean_loss(examples.size(), [&](LabelledBatch& batch, size_t i, Rng& rng) {
+    batch.add_example(examples[i], drawing, rng);
+  });
+}
+
+double Learner::mean_loss(size_t count, const std::function<void(LabelledBatch&, size_t, Rng&)>& add) {
+  std::vector<double> losses(count);
+  threads.for_each(count, [&](size_t i) {
     throw_if_stopped();
     const at::NoGradGuard no_grad;
     Rng rng(i);
     LabelledBatch batch(input);
-    batch.add_example(examples[i], drawing, rng);
+    add(batch, i, rng);
     losses[i] = torch_->loss(batch, settings.loss).item<double>();
   });
   return mean(losses);
@@ -234,10 +248,8 @@ void Learner::set_target() {
   for (size_t i = 0; i < weights.size(); ++i) torch_->target->parameters.tensors()[i].copy_(weights[i]);
 }
 
-GuideMaker Learner::guides() const {
-  const nn::Model model = torch_->snapshot();
-  return nn::make_guides(model, nn::is_large(model) ? torch_->device.str() : "cpu");
-}
+GuideMaker Learner::guides() const { return torch_->guides(torch_->current); }
+GuideMaker Learner::target_guides() const { return torch_->guides(*torch_->target); }
 
 void Learner::save(Checkpoint& checkpoint) const {
   checkpoint.model = torch_->snapshot();

@@ -1,4 +1,4 @@
-// A heuristic network with its loss and optimiser: what the three methods share. LibTorch stays behind this.
+// A heuristic network with its loss and optimiser: what the methods share. LibTorch stays behind this.
 #pragma once
 
 #include "core/parallel.h"
@@ -24,11 +24,14 @@ class Learner {
 
   // The mean loss, always on the same draw of states.
   double loss_on(std::span<const Example> examples);
+  // The same for so many instances, each put in a batch of its own.
+  double mean_loss(size_t count, const std::function<void(LabelledBatch&, size_t index, Rng&)>& add);
 
-  // DAVI's target network becomes a copy of the weights as they are now.
+  // The target network becomes a copy of the weights as they are now.
   void set_target();
   // For search with the weights as they are now.
   GuideMaker guides() const;
+  GuideMaker target_guides() const;
   void save(Checkpoint& checkpoint) const;
   Interim interim() const;
   void close_epoch();

@@ -16,12 +16,13 @@ def metrics(sh, name):
     return [record.checkpoint.metrics for record in sh.records(name) if record.HasField("checkpoint")]
 
 
-@pytest.mark.parametrize("net", ["incremental", "cnn", "coat", "mlp"])
+@pytest.mark.parametrize("net", ["incremental", "cnn", "coat", "mlp", "recurrent"])
 def test_every_network_takes_every_loss_and_method_on_mixed_sizes(sh, net):
     sh(f"{MAZES} -n 30 | expand-trees --planner astar -o mazes.pbz")
     for data, options in [
         ("trees", "--loss l2"),
         ("mazes", "--loss lstar"),
+        ("trees", "--loss auc"),
         ("mazes", "--method bootstrap --loss l2"),
         ("trees", "--method bootstrap --loss lstar"),
         ("mazes", "--method davi"),
@@ -35,7 +36,14 @@ def test_every_network_takes_every_loss_and_method_on_mixed_sizes(sh, net):
 
 
 @pytest.mark.parametrize(
-    "options", ["--net cnn --loss l2", "--net coat", "--method bootstrap", "--method davi --states 16 --updates 500"]
+    "options",
+    [
+        "--net cnn --loss l2",
+        "--net coat",
+        "--loss auc",
+        "--method bootstrap",
+        "--method davi --states 16 --updates 500",
+    ],
 )
 def test_each_recipe_learns(sh, options):
     levels = "gen-instances sokoban --size 8 --boxes 3"
@@ -69,7 +77,9 @@ def test_the_end_of_training_is_no_failure_to_solve(sh):
     assert metrics(sh, "m.pbz")[-1]["for_coverage"] == 0
 
 
-@pytest.mark.parametrize("options", ["--net coat", "--method bootstrap --max-expansions 1", "--method davi"])
+@pytest.mark.parametrize(
+    "options", ["--net coat", "--loss auc", "--method bootstrap --max-expansions 1", "--method davi"]
+)
 def test_threads_change_no_weight(sh, options):
     for threads in [1, 2]:
         sh(f"train-heuristic {options} {BRIEF} -j {threads} trees.pbz -o m{threads}.pbz")
@@ -81,6 +91,8 @@ def test_threads_change_no_weight(sh, options):
     [
         ("--method davi --loss lstar", "davi has no plans"),
         ("--method supervised", "needs labelled trees"),
+        ("--loss auc", "only for labelled trees"),
+        ("--admissible --loss l2", "not for --admissible"),
         ("--threshold 1", "only for --method davi"),
         ("--net cnn --tail 16", "only for --net incremental"),
         ("--channels 64 --model guide.pbz", "whose shape is kept"),

@@ -11,7 +11,8 @@ BUILD = Path(os.environ["COPPICE_BIN"]).parent
 CHECKOUT = Path(__file__).resolve().parents[2]
 MAIN_JOB = """
 gen-instances sokoban --size 7 --boxes 2 -n 50 | tee levels.pbz | expand-trees --planner astar |
-  train-heuristic --net mlp --embedding 1024 --channels 512 --epochs 1 --updates 2 > guide.pbz
+  train-heuristic --net mlp --embedding 1024 --channels 512 --epochs 1 --updates 2 > guide.pbz &&
+solve-awa --model sokoban levels.pbz -o shipped.pbz &&
 solve-awa --model guide.pbz levels.pbz | evaluate --report report.html --format jsonl"""
 
 

@@ -27,6 +27,8 @@ def place(path):
         f"{GUIDE} --updates 1200 trees.pbz",
         f"{GUIDE} --updates 600 --method davi --threshold 30 --check-every 70 levels.pbz",
         f"{GUIDE} --updates 600 --method bootstrap --hold-back 10 --round-instances 150 many.pbz",
+        f"{GUIDE} --updates 500 --loss auc trees.pbz",
+        f"{GUIDE} --updates 500 --admissible levels.pbz",
         "train-ppo --epochs 40 --checkpoint-every 15 --epoch-steps 1500 --hold-back 2 poles.pbz",
         "train-alphazero --epochs 80 --checkpoint-every 30 --epoch-steps 2500 --hold-back 2 poles.pbz",
     ],

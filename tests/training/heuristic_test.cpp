@@ -52,6 +52,9 @@ class OneMaze : public Problems {
                              Rng& rng) const override {
     return maze::domain().scramble(text_, settings, rng);
   }
+  BoundLesson lesson(size_t /*index*/, const search::Limits& limits, Rng& rng) const override {
+    return maze::domain().bound_lesson(text_, limits, rng);
+  }
 
  private:
   std::string text_;

@@ -73,7 +73,7 @@ BOOST_AUTO_TEST_CASE(a_group_table_holds_the_hardest_group) {
   for (int trial = 0; trial < 4; ++trial) {
     const Level level = generate(7, 7, 5, rng);
     const Board board(level);
-    for (int size = GroupTable::kSmallest; size <= GroupTable::kLargest; ++size) {
+    for (int size = 1; size <= GroupTable::kLargest; ++size) {
       int hardest = 0;
       for (unsigned chosen = 0; chosen < 1U << 5; ++chosen) {
         std::vector<Cell> group;
@@ -82,7 +82,7 @@ BOOST_AUTO_TEST_CASE(a_group_table_holds_the_hardest_group) {
         }
         if (std::ssize(group) == size) hardest = std::max(hardest, group_moves(level, board, group));
       }
-      const auto table = GroupTable::build(board, size, Stopwatch(), kForever);
+      const auto table = GroupTable::build(board, {size}, Stopwatch(), kForever);
       BOOST_TEST(table.value().bound(board.start_boxes, board.start_player) == hardest);
     }
   }

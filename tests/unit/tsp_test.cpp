@@ -68,7 +68,9 @@ BOOST_AUTO_TEST_CASE(search_proves_what_dynamic_programming_finds) {
     const Distances distances(problem);
     const search::Settings settings{.weight = 1.0 + number % 3};
     for (const bool bounded : {true, false})
-      results.push_back(unaided(problem, PathSpace(distances, bounded), settings, clock));
+      results.push_back(unaided(problem,
+                                PathSpace(distances, std::vector<Length>(bounded ? distances.cities() : 0)),
+                                settings, clock));
     // A poor tour makes for a poor ascent, and so for more branching.
     const auto poor = static_cast<Length>(optimum * problem.ticks_per_unit()) * (1 + number % 4 * 30) + 2;
     if (problem.cities() >= 4)

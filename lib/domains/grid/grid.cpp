@@ -5,6 +5,7 @@
 #include "domains/grid/space.h"
 #include "domains/squares.h"
 #include "planning/play.h"
+#include "search/audit.h"
 #include "search/scrambling.h"
 
 namespace coppice::grid {
@@ -74,6 +75,12 @@ Scene draw_query(const Query& query, std::string_view plan) {
   return scene;
 }
 
+bool is_bounded(const std::string& name) {
+  if (!name.empty() && name != "octile" && name != "none")
+    throw UsageError("--bound {}: a grid's bounds are octile and none", name);
+  return name != "none";
+}
+
 class Grids : public Domain {
  public:
   std::string name() const override { return "grid"; }
@@ -140,9 +147,7 @@ class Grids : public Domain {
   search::Result solve(std::string_view instance, const SpaceOptions& options,
                        const search::Settings& settings, const GuideMaker& make_guide) const override {
     const Stopwatch clock;
-    if (!options.bound.empty() && options.bound != "octile" && options.bound != "none")
-      throw UsageError("--bound {}: a grid's bounds are octile and none", options.bound);
-    Space space(Query{instance}, options.bound != "none");
+    Space space(Query{instance}, is_bounded(options.bound));
     return search::BestFirst(space, settings, search::guide_for(space, make_guide).get(), clock).run();
   }
 
@@ -155,6 +160,13 @@ class Grids : public Domain {
     const Stopwatch clock;
     Space space(Query{instance}, true);
     return search::label_tree(space, settings, search::guide_for(space, make_guide).get(), clock, rng);
+  }
+
+  search::Audit audit(std::string_view instance, const SpaceOptions& options, const GuideMaker& make_guide,
+                      size_t most_states) const override {
+    Space plain(Query{instance}, false);
+    return search::audit_space(plain, Space(Query{instance}, is_bounded(options.bound)), make_guide,
+                               most_states);
   }
 
   search::Scrambles scramble(std::string_view instance, const search::ScrambleSettings& settings,

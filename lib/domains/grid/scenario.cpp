@@ -70,8 +70,10 @@ class QueryCompleter {
         "\\", "/");
     auto known = maps_.find(path);
     if (known == maps_.end()) known = maps_.emplace(path, load(path)).first;
-    Loaded& map = known->second;
-    entry.name = fmt::format("{}-{}", fs::path(path).stem().string(), map.queries++);
+    const Loaded& map = known->second;
+    const fs::path own(context_.path);
+    const fs::path stem = (own.has_extension() ? own : fs::path(path)).stem();
+    entry.name = fmt::format("{}-{}", (stem.extension() == ".map" ? stem.stem() : stem).string(), queries_++);
     if (!map.fault.empty()) throw DataError("{}", map.fault);
     const std::vector<int> size = whole_numbers(path_end[0] + " " + path_end[1]);
     if (size != map.size)
@@ -85,7 +87,6 @@ class QueryCompleter {
     std::string reference{};
     std::vector<int> size{};
     std::string fault{};
-    size_t queries = 0;
   };
 
   Loaded load(const fs::path& named) const {
@@ -105,6 +106,7 @@ class QueryCompleter {
 
   ImportContext context_;
   std::map<std::string, Loaded> maps_;
+  size_t queries_ = 0;
 };
 
 }  // namespace

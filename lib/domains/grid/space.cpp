@@ -81,6 +81,7 @@ BoardFeatures Space::features() const {
   board.channels = 6;
   board.one_hot_channels = 3;
   board.piece_kinds = 1;
+  board.goals = pieces(query_.goal);
   for (const Square square : cells().squares) {
     Length loss = 2 * kDiagonal;
     for (unsigned moves = map_.moves(square); moves != 0; moves &= moves - 1) {

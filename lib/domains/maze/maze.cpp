@@ -5,10 +5,17 @@
 #include "domains/maze/picture.h"
 #include "domains/maze/space.h"
 #include "planning/play.h"
+#include "search/audit.h"
 #include "search/scrambling.h"
 
 namespace coppice::maze {
 namespace {
+
+bool is_bounded(const std::string& name) {
+  if (!name.empty() && name != "manhattan" && name != "none")
+    throw UsageError("--bound {}: a maze's bounds are manhattan and none", name);
+  return name != "none";
+}
 
 class Maze : public Domain {
  public:
@@ -65,9 +72,7 @@ class Maze : public Domain {
   search::Result solve(std::string_view instance, const SpaceOptions& options,
                        const search::Settings& settings, const GuideMaker& make_guide) const override {
     const Stopwatch clock;
-    if (!options.bound.empty() && options.bound != "manhattan" && options.bound != "none")
-      throw UsageError("--bound {}: a maze's bounds are manhattan and none", options.bound);
-    Space space(Grid{instance}, options.bound != "none");
+    Space space(Grid{instance}, is_bounded(options.bound));
     return search::BestFirst(space, settings, search::guide_for(space, make_guide).get(), clock).run();
   }
 
@@ -80,6 +85,13 @@ class Maze : public Domain {
     const Stopwatch clock;
     Space space(Grid{instance}, true);
     return search::label_tree(space, settings, search::guide_for(space, make_guide).get(), clock, rng);
+  }
+
+  search::Audit audit(std::string_view instance, const SpaceOptions& options, const GuideMaker& make_guide,
+                      size_t most_states) const override {
+    Space plain(Grid{instance}, false);
+    return search::audit_space(plain, Space(Grid{instance}, is_bounded(options.bound)), make_guide,
+                               most_states);
   }
 
   search::Scrambles scramble(std::string_view instance, const search::ScrambleSettings& settings,

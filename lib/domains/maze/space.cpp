@@ -63,8 +63,10 @@ BoardFeatures Space::features() const {
   board.channels = 8;
   board.one_hot_channels = 3;
   board.piece_kinds = 1;
+  board.goals = pieces(grid_.goal);
   const auto scaled = [](int moves) { return static_cast<float>(moves) / 32; };
   for (const Square square : tables_->squares) {
+    board.twins.push_back(piece(grid_.is_teleport(square) ? grid_.twin(square) : square));
     const int bound = base(square);
     std::array<float, 3> moves{};  // that lower the bound, keep it and raise it
     grid_.for_each_move(

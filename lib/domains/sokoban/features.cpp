@@ -8,7 +8,8 @@ namespace {
 
 constexpr int kChannels = 10;
 
-// Steps from the nearest source to each cell, ignoring boxes.
+}  // namespace
+
 std::vector<int> walking_distances(const Board& board, std::vector<Cell> queue) {
   std::vector<int> steps(board.cells + 1, -1);
   steps[board.cells] = 0;
@@ -22,8 +23,6 @@ std::vector<int> walking_distances(const Board& board, std::vector<Cell> queue) 
   }
   return steps;
 }
-
-}  // namespace
 
 BoardFeatures board_features(const Board& board) {
   const auto goals = static_cast<float>(std::max<size_t>(board.goals.size(), 1));
@@ -41,6 +40,7 @@ BoardFeatures board_features(const Board& board) {
   features.channels = kChannels;
   features.one_hot_channels = 2;
   features.piece_kinds = kPieceKinds;
+  features.goals.emplace(board.goals.begin(), board.goals.end());
   const auto scaled = [](int distance) { return static_cast<float>(distance) / 8; };
   for (int cell = 0; cell < board.cells; ++cell) {
     std::vector<int32_t> pushes(board.pushes_from(cell), board.pushes_from(cell) + board.goals.size());

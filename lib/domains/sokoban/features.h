@@ -14,4 +14,7 @@ inline Cell cell_of(Piece piece) { return static_cast<Cell>(piece / kPieceKinds)
 
 BoardFeatures board_features(const Board& board);
 
+// Steps from the nearest of the queue's cells to each cell, ignoring boxes.
+std::vector<int> walking_distances(const Board& board, std::vector<Cell> queue);
+
 }  // namespace coppice::sokoban

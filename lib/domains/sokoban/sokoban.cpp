@@ -7,10 +7,12 @@
 #include "domains/sokoban/features.h"
 #include "domains/sokoban/generator.h"
 #include "domains/sokoban/picture.h"
+#include "domains/sokoban/potentials.h"
 #include "domains/sokoban/rules.h"
 #include "domains/sokoban/slc.h"
 #include "domains/sokoban/space.h"
 #include "planning/play.h"
+#include "search/audit.h"
 #include "search/best_first.h"
 #include "search/scrambling.h"
 
@@ -21,7 +23,8 @@ Bound bound_named(const std::string& name) {
   if (name.empty() || name == "groups") return Bound::kGroups;
   if (name == "matching") return Bound::kMatching;
   if (name == "none") return Bound::kNone;
-  throw UsageError("--bound {}: Sokoban's bounds are groups, matching and none", name);
+  throw UsageError("--bound {}: Sokoban's bounds are groups, matching and none; for a model, write ./{}",
+                   name, name);
 }
 
 class Sokoban : public Domain {
@@ -79,14 +82,15 @@ class Sokoban : public Domain {
   }
 
   UsualSearch usual_search(bool guided) const override {
-    return guided ? UsualSearch{"awa", 1} : UsualSearch{"awa", 5, 2};
+    return guided ? UsualSearch{"rectangle", 1, 1, 50} : UsualSearch{"awa", 5, 2};
   }
 
   search::Result solve(std::string_view instance, const SpaceOptions& options,
                        const search::Settings& settings, const GuideMaker& make_guide) const override {
     const Stopwatch clock;
     const Successors successors = options.successors == "steps" ? Successors::kSteps : Successors::kPushes;
-    Space space(Level::parse(instance), bound_named(options.bound), successors, settings.limits, clock);
+    Space space(Level::parse(instance), bound_named(options.bound), successors, settings.limits, clock,
+                options.learned);
     return search::BestFirst(space, settings, search::guide_for(space, make_guide).get(), clock).run();
   }
 
@@ -95,6 +99,40 @@ class Sokoban : public Domain {
     const Stopwatch clock;
     Space space(Level::parse(instance), Bound::kGroups, Successors::kPushes, settings.limits, clock);
     return search::label_tree(space, settings, search::guide_for(space, make_guide).get(), clock, rng);
+  }
+
+  search::Audit audit(std::string_view instance, const SpaceOptions& options, const GuideMaker& make_guide,
+                      size_t most_states) const override {
+    const Stopwatch clock;
+    const Level level = Level::parse(instance);
+    Space plain(level, Bound::kNone, Successors::kSteps, {}, clock);
+    Space bounded(level, make_guide ? Bound::kMatching : bound_named(options.bound), Successors::kPushes, {},
+                  clock, options.learned);
+    bounded.build_all_tables();
+    return search::audit_space(plain, bounded, make_guide, most_states);
+  }
+
+  BoardFeatures bound_features(std::string_view instance) const override {
+    return potential_features(Board(Level::parse(instance)));
+  }
+
+  // On states that A* expands, which a higher bound would spare it.
+  BoundLesson bound_lesson(std::string_view instance, const search::Limits& limits, Rng& rng) const override {
+    constexpr size_t kStates = 32;
+    const Stopwatch clock;
+    Space space(Level::parse(instance), Bound::kMatching, Successors::kPushes, limits, clock);
+    search::BestFirst search(space, {.limits = limits, .keeps_tree = true}, nullptr, clock);
+    search.run();
+    std::vector<search::NodeId> expanded;
+    for (search::NodeId id = 0; id < search.size(); ++id) {
+      if (search.standing(id).closed) expanded.push_back(id);
+    }
+    rng.shuffle(expanded);
+    std::vector<std::vector<Cell>> states(std::min(expanded.size(), kStates));
+    for (size_t i = 0; i < states.size(); ++i)
+      std::ranges::transform(space.pieces(search.node(expanded[i]).state), std::back_inserter(states[i]),
+                             cell_of);
+    return potential_lesson(space.board(), std::move(states));
   }
 
   search::Scrambles scramble(std::string_view instance, const search::ScrambleSettings& settings,

@@ -2,13 +2,20 @@
 
 #include <algorithm>
 
-#include "domains/sokoban/features.h"
+#include "domains/sokoban/potentials.h"
 
 namespace coppice::sokoban {
+
+Space::Tables::Tables(const Level& level, const search::Limits& limits, const Stopwatch& clock,
+                      const BoundChooser& learned)
+    : board(level),
+      groups(limits, clock,
+             learned ? std::optional(partition_from(board, learned(potential_features(board))))
+                     : std::nullopt) {}
+
 Space::Space(const Level& level, Bound bound, Successors successors, const search::Limits& limits,
-             const Stopwatch& clock)
-    : Space(std::make_shared<Tables>(Tables{Board(level), GrowingGroupTable(limits, clock)}), bound,
-            successors, {}, 0) {
+             const Stopwatch& clock, const BoundChooser& learned)
+    : Space(std::make_shared<Tables>(level, limits, clock, learned), bound, successors, {}, 0) {
   start_boxes_ = board_.start_boxes;
   start_player_ = board_.start_player;
 }
@@ -31,6 +38,10 @@ Space::Space(std::shared_ptr<Tables> tables, Bound bound, Successors successors,
       pushes_(kDirections * board_.goals.size() + 1),
       approaches_(pushes_.size()) {}
 
+void Space::build_all_tables() {
+  if (bound_ == Bound::kGroups) tables_->groups.grow_fully(board_);
+}
+
 Space::Child Space::root() {
   // The counts differ when an empty goal is walled off.
   if (start_boxes_.size() != board_.goals.size()) return {{}, 0, search::kInfinite, false};
@@ -38,7 +49,7 @@ Space::Child Space::root() {
   const int32_t matching = matching_.cost(boxes);
   const State state{layouts_.find_or_add(boxes).first, matching, start_player_, kNoPush, 0};
   if (matching == Board::kFar) return {state, 0, search::kInfinite, false};
-  return {state, 0, bound_ == Bound::kNone ? 0 : matching, matching == 0};
+  return {state, 0, bound(state), matching == 0};
 }
 
 // Gives the state's boxes in rising order, and returns where the pushed one is among them.
@@ -135,14 +146,12 @@ size_t Space::find_steps(Cost limit, std::vector<Child>& children) {
 
 Space::Cost Space::bound(const State& child) {
   if (bound_ == Bound::kNone) return 0;
-  const GroupTable* groups = tables_->groups.table();
-  if (groups == nullptr) return child.matching;
-  std::ranges::transform(layouts_.boxes(layout_), child_cells_.begin(), &Box::cell);
+  if (tables_->groups.table() == nullptr) return child.matching;
+  std::ranges::transform(layouts_.boxes(child.layout), child_cells_.begin(), &Box::cell);
   if (child.box != kNoPush) {
     move_in_order(std::span(child_cells_), child.box, board_.next[child.player][child.direction]);
   }
-  const int moves = groups->bound(child_cells_, child.player);
-  return moves == GroupTable::kDeadlock ? search::kInfinite : std::max(child.matching, moves);
+  return std::max(child.matching, tables_->groups.bound(child_cells_, child.player));
 }
 
 // After a head start for the search by moves, the two take turns. The scout's grow longer while there is no

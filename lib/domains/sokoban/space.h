@@ -43,7 +43,11 @@ class Space {
 
   // The limits, counted on the clock, also bound the work on tables.
   Space(const Level& level, Bound bound, Successors successors, const search::Limits& limits,
-        const Stopwatch& clock);
+        const Stopwatch& clock, const BoundChooser& learned = {});
+
+  const Board& board() const { return board_; }
+  // For an audit: the bound becomes what a long search would have.
+  void build_all_tables();
 
   Child root();
   bool enter(State state, Cost g);
@@ -70,6 +74,8 @@ class Space {
   static constexpr uint16_t kNoPush = kMaxBoxes;
 
   struct Tables {
+    Tables(const Level& level, const search::Limits& limits, const Stopwatch& clock,
+           const BoundChooser& learned);
     Board board;
     GrowingGroupTable groups;
   };

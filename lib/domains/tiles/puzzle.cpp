@@ -22,7 +22,7 @@ std::string_view first_word(std::string_view text) { return text.substr(0, text.
 // Each takes its word off the front of the text, if it is there.
 std::optional<Frame> take_size(std::string_view& text) {
   const std::string_view word = first_word(text);
-  const size_t cross = word.find('x');
+  const size_t cross = word.find_first_of("xX");
   if (cross == std::string_view::npos) return std::nullopt;
   const std::vector<int> sides =
       whole_numbers(fmt::format("{} {}", word.substr(0, cross), word.substr(cross + 1)));
@@ -86,7 +86,8 @@ Tiles::Tiles(std::string_view text) {
   for (int cell = 0; cell < cells; ++cell) {
     const int tile = tiles[cell];
     if (tile < 0 || tile >= cells)
-      throw DataError("there is a tile {}, and they run from 0, the blank, to {}", tile, cells - 1);
+      throw DataError("there is a tile {}, and they run from 0, the blank, to {}; a puzzle is one line", tile,
+                      cells - 1);
     Cell& place = start_[is_turned_ ? (cells - tile) % cells : tile];
     if (place != cells) throw DataError("tile {} is there twice", tile);
     place = is_turned_ ? cells - 1 - cell : cell;
@@ -182,7 +183,11 @@ BoardFeatures Tiles::features() const {
   constexpr int kMostCells = 100;
   if (frame_.cells() > kMostCells)
     throw DataError("a guide takes up to {} cells, and this board has {}", kMostCells, frame_.cells());
-  return BoardFeatures::plain(frame_.width, frame_.height, frame_.cells() - 1);
+  BoardFeatures board = BoardFeatures::plain(frame_.width, frame_.height, kPieceKinds);
+  // Coordinates would grow with the board. The convolutions see where its edges are.
+  board.channels = 1;
+  board.planes.assign(board.cells, 1);
+  return board;
 }
 
 std::vector<Piece> Tiles::pieces(std::span<const Cell> state) const {
@@ -194,7 +199,7 @@ std::vector<Piece> Tiles::pieces(std::span<const Cell> state) const {
 Places Tiles::state_of(std::span<const Piece> pieces) const {
   Places places(frame_.cells());
   for (int tile = 1; tile < frame_.cells(); ++tile) {
-    places[tile] = pieces[tile - 1] / (frame_.cells() - 1);
+    places[tile] = pieces[tile - 1] / kPieceKinds;
     places[0] ^= places[tile] ^ tile;  // the one cell that is left
   }
   return places;

@@ -36,9 +36,15 @@ class Tiles {
   // The plan that takes the blank along these cells.
   std::string plan(std::span<const Cell> blanks) const;
 
-  // For a guide. Each tile is a kind of piece.
+  // For a guide. A tile's kind is the way home from its cell, so one network takes boards of any size.
+  static constexpr int kFarthest = 3;  // across or down; anything more looks the same
+  static constexpr int kPieceKinds = (2 * kFarthest + 1) * (2 * kFarthest + 1);
   BoardFeatures features() const;
-  Piece piece(int tile, int cell) const { return cell * (frame_.cells() - 1) + tile - 1; }
+  Piece piece(int tile, int cell) const {
+    const auto seen = [](int offset) { return std::clamp(offset, -kFarthest, kFarthest) + kFarthest; };
+    return cell * kPieceKinds + seen(tile / frame_.width - cell / frame_.width) * (2 * kFarthest + 1) +
+           seen(tile % frame_.width - cell % frame_.width);
+  }
   std::vector<Piece> pieces(std::span<const Cell> state) const;
   State state_of(std::span<const Piece> pieces) const;
   // The states along a walk from the goal that never turns back. 0 moves is enough to mix the board.

@@ -87,6 +87,15 @@ class TilesDomain : public puzzle::RulesDomain<Tiles> {
     });
   }
 
+  search::Audit audit(std::string_view instance, const SpaceOptions& options, const GuideMaker& make_guide,
+                      size_t most_states) const override {
+    const Tiles puzzle(instance);
+    return in_space(puzzle, bound_for(puzzle, options.bound, {}), [&](auto& space) {
+      // It prunes by no bound, so it can give its own moves.
+      return search::audit_space(space, space, make_guide, most_states);
+    });
+  }
+
   search::Scrambles scramble(std::string_view instance, const search::ScrambleSettings& settings,
                              Rng& rng) const override {
     return in_space(Tiles(instance), {},

@@ -5,6 +5,7 @@
 #include "domains/tsp/edge_space.h"
 #include "domains/tsp/local_search.h"
 #include "domains/tsp/path_space.h"
+#include "domains/tsp/penalties.h"
 #include "domains/tsp/picture.h"
 #include "domains/tsp/rules.h"
 #include "domains/tsp/tsplib.h"
@@ -23,6 +24,20 @@ struct Seeded : Space {
   search::Plan<Length> tour;
   double ticks_per_unit;
 };
+
+bool branches_on_edges(const SpaceOptions& options) {
+  const std::string& name = options.bound;
+  if (!name.empty() && name != "held-karp" && name != "tree" && name != "none")
+    throw UsageError("--bound {}: TSP's bounds are held-karp, tree and none; for a model, write ./{}", name,
+                     name);
+  return !options.learned && name != "tree" && name != "none";
+}
+
+PathSpace path_space(const Distances& distances, const SpaceOptions& options) {
+  if (options.learned)
+    return {distances, penalties_from(distances, options.learned(city_features(distances)))};
+  return {distances, std::vector<Length>(options.bound == "none" ? 0 : distances.cities())};
+}
 
 class Tsp : public Domain {
  public:
@@ -92,9 +107,7 @@ class Tsp : public Domain {
   search::Result solve(std::string_view instance, const SpaceOptions& options,
                        const search::Settings& settings, const GuideMaker& /*make_guide*/) const override {
     const Stopwatch clock;
-    const std::string bound = options.bound.empty() ? "held-karp" : options.bound;
-    if (bound != "held-karp" && bound != "tree" && bound != "none")
-      throw UsageError("--bound {}: TSP's bounds are held-karp, tree and none", bound);
+    const bool on_edges = branches_on_edges(options);
     const Problem problem = Problem::parse(instance);
     const Distances distances(problem);
     const std::vector<City> tour = good_tour(distances, [&] {
@@ -102,13 +115,31 @@ class Tsp : public Domain {
       return settings.limits.seconds != kForever && clock.seconds() >= 0.5 * settings.limits.seconds;
     });
     const search::Plan<Length> first{distances.around(tour), write_tour(tour)};
-    if (bound == "held-karp" && problem.cities() >= 4) {
+    if (on_edges && problem.cities() >= 4) {
       Seeded<EdgeSpace> space{
           {distances, first.cost, settings.limits, clock}, first, problem.ticks_per_unit()};
       return search::BestFirst(space, settings, nullptr, clock).run();
     }
-    Seeded<PathSpace> space{{distances, bound != "none"}, first, problem.ticks_per_unit()};
+    Seeded<PathSpace> space{path_space(distances, options), first, problem.ticks_per_unit()};
     return search::BestFirst(space, settings, nullptr, clock).run();
+  }
+
+  search::Audit audit(std::string_view instance, const SpaceOptions& options,
+                      const GuideMaker& /*make_guide*/, size_t most_states) const override {
+    if (branches_on_edges(options))
+      throw UsageError(
+          "held-karp bounds sets of tours, which have no moves to audit; give --bound tree or a --model");
+    const Distances distances(Problem::parse(instance));
+    return path_space(distances, options).audit(most_states);
+  }
+
+  BoardFeatures bound_features(std::string_view instance) const override {
+    return city_features(Distances(Problem::parse(instance)));
+  }
+
+  BoundLesson bound_lesson(std::string_view instance, const search::Limits& /*limits*/,
+                           Rng& rng) const override {
+    return penalty_lesson(Distances(Problem::parse(instance)), rng);
   }
 };
 
