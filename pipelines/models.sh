@@ -22,7 +22,8 @@ train() {
       ;;
     guides/tiles) gen-instances tiles -n 1 | train-heuristic -j 1 --method davi --time-limit 15m ;;
     policies/cartpole)
-      gen-instances cartpole --noise 10 -n 5000 --seed 1 | train-ppo -j 1 --budget 0-20 --time-limit 2m --seed 1001
+      for noise in 0 2 10; do gen-instances cartpole --noise $noise -n 2000 --seed 1; done |
+        train-ppo -j 1 --budget 0-20 --time-limit 3m --seed 1001
       ;;
     policies/sokoban)
       gen-instances sokoban --size 7 --boxes 2 -n 100000 --seed 1 |

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# open_questions.sh clock|mazes|tiles|auc|bounds...
+# open_questions.sh clock|mazes|tiles|auc|bounds|policies...
 #
 # Measures learned search on instances larger than any that it was trained on, on one thread. It needs the public
 # files in the folder that COPPICE_DATA names. Trees and models stay in runs/questions, and are not made twice.
@@ -89,6 +89,17 @@ for part in "${@:?name a part}"; do
       once tsp12.pbz gen-instances tsp --size 12 -n 20 --seed 1012
       for model in penalties.pbz random.pbz; do audit-heuristic --model $model tsp12.pbz; done
       ;;
-    *) echo "usage: $0 clock|mazes|tiles|auc|bounds..." >&2 && exit 2 ;;
+    policies)
+      play() { expand-trees -j 1 --no-trees --budget 20 "$@"; }
+      for noise in 0 2 10; do
+        gen-instances cartpole --noise $noise -n 500 --seed 2 | play --model cartpole --label "noise $noise"
+      done | evaluate
+      gen-instances sokoban --size 7 --boxes 2 -n 3000 --seed 2 |
+        filter-stream --exclude "$root/models/policies/sokoban.pbz" --first 1000 | play --model sokoban | evaluate
+      once tsp10.pbz gen-instances tsp -n 1000 --seed 2
+      once optimal-tsp10.pbz solve-awa tsp10.pbz
+      play --model tsp tsp10.pbz | evaluate --optimal optimal-tsp10.pbz
+      ;;
+    *) echo "usage: $0 clock|mazes|tiles|auc|bounds|policies..." >&2 && exit 2 ;;
   esac
 done

@@ -83,7 +83,8 @@ Stopped with work left, by a signal or a time limit.
 // A value's type is its choices in lower case, or a placeholder in capitals, or some of each.
 std::string choices_in(const std::string& type) {
   std::vector<std::string> words;
-  boost::split(words, type.substr(0, type.find('[')), boost::is_any_of("|,"));
+  boost::split(words, type.substr(0, type.find('[')),
+               [](char letter) { return letter == '|' || letter == ','; });
   std::erase_if(words, [](const std::string& word) {
     return word.empty() || word[0] < 'a' || word[0] > 'z' ||
            word.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos;

@@ -36,7 +36,8 @@ std::vector<fs::path> control_groups(const fs::path& root, const std::string& co
 // Every kind of "no limit" is a word, a negative number, zero or nothing.
 double limit_in(std::istream&& text) {
   double value = 0;
-  return text >> value && value > 0 ? value : kForever;
+  if (text >> value && value > 0) return value;
+  return kForever;
 }
 
 double limit_in(const char* variable) {

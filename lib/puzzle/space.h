@@ -31,13 +31,15 @@ struct OwnBound {
   bool is_none = false;
 };
 
+template <class P>
+concept HasUnitCosts = P::kUnitCosts;
+
 // The puzzle must outlive it.
 template <Puzzle P, class Bound = OwnBound>
 class Space {
  public:
   // The queue for narrow costs has a bucket for each value.
-  using Cost = std::conditional_t < requires { requires P::kUnitCosts; }
-  , search::Cost, int64_t > ;
+  using Cost = std::conditional_t<HasUnitCosts<P>, search::Cost, int64_t>;
   using State = typename P::Packed;
   using Child = search::Child<State, Cost>;
   static constexpr bool kHasDeadEnds = false;

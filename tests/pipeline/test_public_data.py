@@ -122,3 +122,8 @@ def test_hard_sokoban_levels_get_a_plan(sh):
     paths = " ".join(f"'{DATA}/sokoban/{name}'" for name in ["microban_155.xsb", "generated-20x20-10boxes.txt"])
     (row,) = sh.rows(f"import-instances {paths} | solve-awa --gap 1 --max-expansions 4000000 | evaluate --format jsonl")
     assert row["solved"] == row["instances"]
+
+
+def test_a_first_plan_ends_at_its_first_solved_position(sh):
+    level = f"import-instances '{DATA}/sokoban/Microban_III.slc' | filter-stream --skip 54 --first 1"
+    assert sh.rows(f"{level} | solve-awa --gap 1 | evaluate --format jsonl")[0]["solved"] == 1

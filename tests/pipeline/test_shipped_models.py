@@ -27,7 +27,7 @@ def test_a_guide_finds_short_plans_in_few_expansions(sh, instances, options):
     assert guided["mean_cost"] < 1.15 * classical["mean_cost"]
 
 
-@pytest.mark.parametrize("instances", ["cartpole --noise 10", "sokoban --size 7 --boxes 2", "tsp"])
+@pytest.mark.parametrize("instances", ["cartpole", "cartpole --noise 10", "sokoban --size 7 --boxes 2", "tsp"])
 def test_a_policy_beats_mcts(sh, instances):
     sh(f"gen-instances {instances} -n 40 --seed 99 -o test.pbz")
     learned = summary(sh, f"expand-trees --no-trees --model {instances.split()[0]} test.pbz")

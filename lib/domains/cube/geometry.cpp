@@ -91,7 +91,7 @@ Geometry make_geometry() {
 bool is_odd(const Pieces& pieces, int first, int count) {
   bool odd = false;
   for (int a = first; a < first + count; ++a) {
-    for (int b = first; b < a; ++b) odd ^= pieces[b] > pieces[a];
+    for (int b = first; b < a; ++b) odd = odd != (pieces[b] > pieces[a]);
   }
   return odd;
 }

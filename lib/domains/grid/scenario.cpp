@@ -58,7 +58,9 @@ class QueryCompleter {
   // hold spaces.
   void operator()(Entry& entry) {
     std::vector<std::string> fields;
-    boost::split(fields, entry.text, boost::is_any_of(" \t"), boost::token_compress_on);
+    boost::split(
+        fields, entry.text, [](char letter) { return letter == ' ' || letter == '\t'; },
+        boost::token_compress_on);
     if (fields.size() < 9)
       throw DataError(
           "wanted 9 fields: bucket, map, width, height, start x and y, goal x and y, length; found {}",
@@ -66,7 +68,7 @@ class QueryCompleter {
     const auto path_end = fields.end() - 7;
     const std::string path = boost::replace_all_copy(
         boost::trim_copy_if(fmt::to_string(fmt::join(fields.begin() + 1, path_end, " ")),
-                            boost::is_any_of("\"")),
+                            [](char letter) { return letter == '"'; }),
         "\\", "/");
     auto known = maps_.find(path);
     if (known == maps_.end()) known = maps_.emplace(path, load(path)).first;

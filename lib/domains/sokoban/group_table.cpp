@@ -18,6 +18,11 @@ double entries(const Board& board, int group_size) {
   return choose(std::ranges::count(board.is_live, 1), group_size) * board.cells;
 }
 
+bool is_past(const Stopwatch& clock, double deadline) {
+  throw_if_stopped();
+  return clock.seconds() >= deadline;
+}
+
 // Without branches, which would be taken at random.
 template <size_t kSize>
 bool holds(const std::array<Cell, kSize>& group, Cell cell) {
@@ -160,10 +165,7 @@ bool GroupTable::fill(const Board& board, const Costs& costs, const Stopwatch& c
     layer.clear();
     layer.swap(layers[now % kRing]);
     for (const State& state : layer) {
-      if (++visited % 4096 == 0) {
-        throw_if_stopped();
-        if (clock.seconds() >= deadline) return false;
-      }
+      if (++visited % 4096 == 0 && is_past(clock, deadline)) return false;
       const uint32_t row = row_of(state.group);
       if (table[row + state.player] != now) continue;
       const auto beside = board.next[state.player];

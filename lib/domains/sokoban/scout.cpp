@@ -247,9 +247,12 @@ void Scout::step(const GroupTable* groups, search::Scouting<search::Cost>& resul
       return;
     letters += walker.route(boxes, player, stand) + kPushLetters[push.direction];
     player = std::exchange(box->cell, to);
+    // Pulls can pass through the goal again, with the player elsewhere.
+    if (std::ranges::all_of(boxes, [&](const Box& each) { return board_.is_goal[each.cell] != 0; })) {
+      result.plan = {static_cast<search::Cost>(letters.size()), std::move(letters)};
+      return;
+    }
   }
-  if (std::ranges::all_of(boxes, [&](const Box& box) { return board_.is_goal[box.cell] != 0; }))
-    result.plan = {static_cast<search::Cost>(letters.size()), std::move(letters)};
 }
 
 }  // namespace coppice::sokoban

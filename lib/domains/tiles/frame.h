@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace coppice::tiles {
@@ -25,7 +26,7 @@ struct Frame {
 
   // -1 at the edge.
   int beside(int cell, int direction) const {
-    const std::array fits{cell >= width, cell + width<cells(), cell % width> 0, cell % width + 1 < width};
+    const std::array fits{cell >= width, cell < cells() - width, cell % width != 0, cell % width + 1 < width};
     return fits[direction] ? cell + std::array{-width, width, -1, 1}[direction] : -1;
   }
 
@@ -35,7 +36,10 @@ struct Frame {
     return total;
   }
 
-  auto operator<=>(const Frame&) const = default;
+  bool operator==(const Frame&) const = default;
+  bool operator<(const Frame& other) const {
+    return std::pair(width, height) < std::pair(other.width, other.height);
+  }
 
   int width;
   int height;

@@ -55,7 +55,7 @@ bool EdgeSpace::apply(const Branch& branch) {
     set(edge, rule);
     for (const City city : edge) {
       if (rule != OneTree::kRequired || ++required_[city] < 2) continue;
-      for (City other = 0; other < distances_.cities(); ++other) {
+      for (City other = 0; other < static_cast<City>(distances_.cities()); ++other) {
         if (other != city && tree_.rule({city, other}) == OneTree::kFree)
           set({city, other}, OneTree::kForbidden);
       }
@@ -86,7 +86,8 @@ void EdgeSpace::expand(Length limit, std::vector<Child>& children) {
     return std::tuple(degrees[city] > 2, required_[city], degrees[city]);
   };
   City city = 0;
-  for (City other = 1; other < distances_.cities(); ++other) city = merit(other) > merit(city) ? other : city;
+  for (City other = 1; other < static_cast<City>(distances_.cities()); ++other)
+    city = merit(other) > merit(city) ? other : city;
   std::vector<Edge> free;
   for (const Edge edge : tree_.edges()) {
     if ((edge[0] == city || edge[1] == city) && tree_.rule(edge) == OneTree::kFree) free.push_back(edge);
