@@ -91,7 +91,7 @@ def grids(options: argparse.Namespace) -> None:
         compare(f"A*, 100 queries on {name}", rows, peer)
 
 
-def scenarios(_: argparse.Namespace) -> None:
+def scenarios(_options: argparse.Namespace) -> None:
     for path in sorted(DATA.glob("movingai/*.scen")):
         rows, seconds, _ = solve(f"import-instances {shlex.quote(str(path))}", "")
         stated = [float(line.split()[-1]) for line in path.read_text().splitlines()[1:]]
@@ -99,7 +99,7 @@ def scenarios(_: argparse.Namespace) -> None:
         print(f"{path.name}, defaults: {count(rows, 'optimal')} proven, {agree} as stated, {seconds:.2f} s")
 
 
-def tsp(_: argparse.Namespace) -> None:
+def tsp(_options: argparse.Namespace) -> None:
     source = f"import-instances {data('tsplib')}/*.tsp"
     for row in solve(source, "--instance-time 10s", f"--optimal {data('tsplib/optimal.tsv')}")[0]:
         gaps = f"{row['cost'] / row['optimum'] - 1:.2%} over, {1 - row['lower_bound'] / row['cost']:.2%} unproven"
@@ -114,20 +114,20 @@ def first_plans(names: list[str], seconds: int) -> None:
         print(f"{name}: a plan for {count(rows, 'solved', 'optimal')} in {seconds} s, the slowest in {slowest:.2f} s")
 
 
-def sokoban(_: argparse.Namespace) -> None:
+def sokoban(_options: argparse.Namespace) -> None:
     first_plans(["microban_155.xsb", "generated-20x20-10boxes.txt"], 10)
 
 
-def hard_sokoban(_: argparse.Namespace) -> None:
+def hard_sokoban(_options: argparse.Namespace) -> None:
     first_plans(["Microban_III.slc", "dh5.sok"], 60)
 
 
-def mazes_and_cubes(_: argparse.Namespace) -> None:
+def mazes_and_cubes(_options: argparse.Namespace) -> None:
     for source in ["maze --size 1001 -n 20", "cube --scramble 13 -n 20"]:
         compare(f"A*, {source}", solve(f"gen-instances {source}", "--algorithm astar")[0], None)
 
 
-def limits(_: argparse.Namespace) -> None:
+def limits(_options: argparse.Namespace) -> None:
     for source in ["sokoban --size 30 --boxes 30", "tsp --size 400", "tiles --size 5", "cube --scramble random"]:
         (timed,), _, _ = solve(f"gen-instances {source} -n 1", "--instance-time 3s")
         line = f"{source}: {timed['seconds']:.3f} s of 3, {timed['status']}"
@@ -141,7 +141,7 @@ def limits(_: argparse.Namespace) -> None:
     print(f"17x17, 9 boxes, weight 5: {count(rows, 'solved', 'optimal')}, at most {slowest:.2f} s, {peak >> 20} MiB")
 
 
-def algorithms(_: argparse.Namespace) -> None:
+def algorithms(_options: argparse.Namespace) -> None:
     """The primal integral, on generated instances."""
     weights = [f"--weight {weight}" for weight in [1.3, 2, 5]]
     rivals = ["--algorithm astar", *weights, "--algorithm ara", "--algorithm rectangle"]

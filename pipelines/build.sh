@@ -50,14 +50,14 @@ generator=()
 if command -v ninja >/dev/null; then generator=(-G Ninja); fi
 with_conda=
 if [[ ${COPPICE_INSTALL:-} == conda ]] || grep -qs "^CMAKE_CXX_COMPILER:.*=$cache_folder/conda-" "$build/CMakeCache.txt"; then
-  with_conda=1 missing="micromamba, mamba or conda"
+  with_conda=1 lacking="micromamba, mamba or conda"
 elif [[ ! -e $build/cmake_install.cmake ]]; then
-  missing=$(missing_packages)
-  [[ -z $missing ]] || with_conda=1
+  lacking=$(missing_packages)
+  [[ -z $lacking ]] || with_conda=1
 fi
 if [[ -n $with_conda ]]; then
   if [[ ${COPPICE_INSTALL:-} == none ]] || ! use_conda; then
-    echo "Missing: $missing. Install that, or with no root put micromamba on the PATH and run this again." >&2
+    echo "Missing: $lacking. Install that, or with no root put micromamba on the PATH and run this again." >&2
     exit 1
   fi
   generator=(-G Ninja)

@@ -10,7 +10,7 @@
 namespace coppice::stream {
 
 std::string kind_name(Kind kind) {
-  return std::string(pb::Record::descriptor()->FindFieldByNumber(kind)->name());
+  return fmt::to_string(pb::Record::descriptor()->FindFieldByNumber(kind)->name());
 }
 
 std::string describe_kind(Kind kind) {

@@ -48,7 +48,7 @@ std::vector<int32_t> Curves::add(const search::LabelledTree& tree, int32_t first
   const std::span<const Node> nodes = tree.nodes;
   const std::vector<int32_t> goals = goals_of(nodes);
   if (goals.empty()) return {};
-  const std::vector<int32_t> kept = nodes_to_keep(nodes, goals, most_nodes);
+  std::vector<int32_t> kept = nodes_to_keep(nodes, goals, most_nodes);
   std::vector<int32_t> state_of(nodes.size());
   for (int32_t i = 0; i < std::ssize(kept); ++i) state_of[kept[i]] = first_state + i;
 

@@ -63,6 +63,10 @@ class Shell:
         (self.folder / target).write_bytes(zstandard.ZstdCompressor(write_checksum=True).compress(plain))
 
 
+def summary(sh, command):
+    return sh.rows(f"{command} | evaluate --format jsonl")[0]
+
+
 def saved(path):
     """The data records so far in a file that is being written."""
     records = []

@@ -3,13 +3,10 @@
 import re
 
 import pytest
+from conftest import summary
 
 MAZES = "gen-instances maze --size 7-11 --teleports 0-2"
 BRIEF = "--epochs 2 --updates 3 --checkpoint-every 1"
-
-
-def summary(sh, command):
-    return sh.rows(f"{command} | evaluate --format jsonl")[0]
 
 
 def metrics(sh, name):

@@ -1,10 +1,7 @@
 """train-heuristic --admissible, solve-awa --bound MODEL, and audit-heuristic."""
 
 import pytest
-
-
-def summary(sh, command):
-    return sh.rows(f"{command} | evaluate --format jsonl")[0]
+from conftest import summary
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,7 @@
 """Both pipelines learn, on instances that they were not trained on."""
 
 import pytest
-
-
-def summary(sh, command):
-    return sh.rows(f"{command} | evaluate --format jsonl")[0]
+from conftest import summary
 
 
 def test_a_trained_guide_needs_fewer_expansions(sh):

@@ -3,10 +3,7 @@
 from pathlib import Path
 
 import pytest
-
-
-def summary(sh, command):
-    return sh.rows(f"{command} | evaluate --format jsonl")[0]
+from conftest import summary
 
 
 def test_each_is_small():

@@ -1,4 +1,4 @@
-// The exact moves, walking included, that any group of two, three or four boxes needs to reach goals
+// The exact moves, walking included, that any group of up to four boxes needs to reach goals
 // with the other boxes removed. Removing boxes only frees squares, so the largest entry over a state's
 // groups is admissible, and a group that cannot be solved is a deadlock.
 #pragma once
@@ -21,7 +21,6 @@ class GroupTable {
   static constexpr int kLargestLesson = 2;
   static constexpr int kDeadlock = 255;  // longer finite distances are stored as 254
   static constexpr int kWholeMove = 4;   // in the costs of a learned bound
-
   static constexpr int kDearest = 2 * kWholeMove - 1;
 
   // Of the player's move onto a cell in a direction.
