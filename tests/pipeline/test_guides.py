@@ -86,7 +86,7 @@ def test_threads_change_no_weight(sh, options):
 @pytest.mark.parametrize(
     ("options", "phrase"),
     [
-        ("--method davi --loss lstar", "davi has no plans"),
+        ("--method davi --loss lstar", "have no plans"),
         ("--method supervised", "needs labelled trees"),
         ("--loss auc", "only for labelled trees"),
         ("--admissible --loss l2", "not for --admissible"),

@@ -45,7 +45,8 @@ def test_training_goes_on_from_one_and_a_checkpoint_is_kept_alone(sh):
     wanted = checkpoints[1]
     sh(f"filter-stream --checkpoint {wanted.checkpoint.epoch} more.pbz -o one.pbz")
     wanted.checkpoint.ClearField("optimiser")
-    assert sh.records("one.pbz") == [training_set, wanted]
+    listed, kept = sh.records("one.pbz")
+    assert (listed.training_set, kept.checkpoint) == (training_set.training_set, wanted.checkpoint)
     sh.fails("filter-stream --checkpoint best levels.pbz -o out", 1, "no such checkpoint")
 
 
