@@ -15,7 +15,7 @@ endfunction()
 component(core
   SOURCES core/features.cpp core/machine.cpp core/pages.cpp core/progress.cpp core/shared_text.cpp core/stop.cpp
           core/table_cache.cpp core/text.cpp core/units.cpp
-  USES Boost::headers fmt::fmt TBB::tbb Threads::Threads
+  USES Boost::headers fmt::fmt Iconv::Iconv TBB::tbb Threads::Threads
   HEADERS PkgConfig::xxhash)
 
 component(stream
@@ -37,7 +37,8 @@ component(torch_ops
 add_library(coppice_torch MODULE nn/torch_module.cpp)
 target_link_options(coppice_torch PRIVATE LINKER:--as-needed)
 target_link_libraries(coppice_torch PRIVATE coppice_torch_ops Coppice::torch)
-set_target_properties(coppice_nn coppice_torch_ops PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(coppice_core coppice_nn coppice_torch_ops PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(coppice_core PRIVATE -fno-semantic-interposition)
 target_compile_options(coppice_nn PRIVATE -fno-semantic-interposition)
 set_target_properties(coppice_torch PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/coppice
                                                INSTALL_RPATH_USE_LINK_PATH ON)
