@@ -18,3 +18,10 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)  # false alarms inside std::string
 endif()
+
+set(COPPICE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
+if(COPPICE_SANITIZE)
+  set(CMAKE_CXX_FLAGS_CHECK "-O1 -g1 -D_GLIBCXX_ASSERTIONS")  # for CMAKE_BUILD_TYPE=Check
+  add_compile_options(-fsanitize=${COPPICE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${COPPICE_SANITIZE})
+endif()

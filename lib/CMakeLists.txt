@@ -20,7 +20,8 @@ component(core
 
 component(stream
   SOURCES stream/files.cpp stream/frame_reader.cpp stream/job.cpp stream/map_stage.cpp stream/merge.cpp
-          stream/reader.cpp stream/records.cpp stream/writer.cpp
+          stream/reader.cpp stream/record_limits.cpp stream/records.cpp stream/spool.cpp
+          stream/writer.cpp
   USES coppice_core coppice_formats PkgConfig::zstd)
 
 component(nn
@@ -70,8 +71,9 @@ component(training
 
 component(report
   SOURCES report/bootstrap.cpp report/chart.cpp report/check.cpp report/conformance.cpp report/contents.cpp
-          report/dot.cpp report/dump.cpp report/evaluate.cpp report/json.cpp report/measures.cpp report/optima.cpp
-          report/page.cpp report/picture.cpp report/plots.cpp report/rows.cpp report/sections.cpp
+          report/dot.cpp report/dump.cpp report/evaluate.cpp report/gnuplot.cpp report/json.cpp
+          report/measures.cpp report/optima.cpp report/page.cpp
+          report/picture.cpp report/plots.cpp report/rows.cpp report/sections.cpp
           report/study.cpp report/summary.cpp report/table.cpp report/time_plots.cpp
   USES coppice_domains coppice_stream $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 file(READ report/page.css page_style)
@@ -81,8 +83,9 @@ configure_file(report/page_parts.h.in generated/page_parts.h @ONLY)
 target_include_directories(coppice_report SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 component(stages
-  SOURCES stages/audit.cpp stages/expand.cpp stages/filter.cpp stages/generate.cpp stages/import.cpp
-          stages/messages.cpp stages/model_file.cpp stages/solve.cpp
+  SOURCES stages/audit.cpp stages/checkpoint_messages.cpp stages/episode_messages.cpp stages/expand.cpp
+          stages/filter.cpp stages/generate.cpp stages/import.cpp stages/model_file.cpp
+          stages/search_messages.cpp stages/solve.cpp stages/text_formats.cpp
   USES coppice_domains coppice_stream
   HEADERS nlohmann_json::nlohmann_json)
 
@@ -97,3 +100,7 @@ component(cli
   USES coppice_stages
   HEADERS CLI11::CLI11)
 target_compile_definitions(coppice_cli PRIVATE COPPICE_VERSION="${PROJECT_VERSION}")
+
+component(training_cli
+  SOURCES cli/training_options.cpp
+  USES coppice_cli coppice_training_stages)

@@ -1,6 +1,6 @@
 # The experiments of the tree-policy paper, for Makefile.examples. docs/paper.md describes them.
 #
-#   figure2   learning curves on CartPole at each noise level
+#   figure2   learning curves on CartPole at each noise level; figure2-noise10 and the like are one panel
 #   figure3   learning curves on Sokoban and TSP
 #   budgets   return against the test budget, from 0 to four times the largest trained on
 
@@ -9,6 +9,7 @@ METHODS ?= learned gnn dropout state alphazero gumbel
 TESTS ?= $(call by_size,24,500)
 POINTS ?= $(call by_size,2,20)
 BUDGETS ?= $(call by_size,0 20 80,0 5 10 20 40 80)
+PLOT_FORMAT ?= pdf
 MOST_MCTS ?= $(call by_size,320,10240)
 POLE_EPOCHS ?= $(call by_size,4,160)
 SOKOBAN_EPOCHS ?= $(call by_size,4,1000)
@@ -49,6 +50,8 @@ PLAY = expand-trees -q -j $(THREADS) --no-trees --model $< $(word 2,$^)
 .PHONY: paper figure2 figure3 budgets
 paper: figure2 figure3 budgets
 figure2: $(POLES:%=$(PAPER)/%.curves.txt)
+figure2-%: $(PAPER)/%.curves.txt
+	@cat $<
 figure3: $(PAPER)/sokoban.curves.txt $(PAPER)/tsp.curves.txt
 budgets: $(foreach task,$(POLES) sokoban tsp,$(PAPER)/$(task).budgets.txt)
 
@@ -82,8 +85,8 @@ $(PAPER)/%.mcts.pbz: $(PAPER)/%.test.pbz $$(call runs,$$*,best)
 	$(ROOT)pipelines/matching_mcts.py --most $(MOST_MCTS) --jobs $(THREADS) $^ | filter-stream -o $@
 
 $(PAPER)/%.curves.txt: $$(call runs,$$*,curve) $(PAPER)/%.mcts.pbz $$(call runs,$$*,best)
-	evaluate $(filter-out %.best.pbz,$^) --plot-kind learning --plot $(@:.txt=.pdf) -o /dev/null
+	evaluate $(filter-out %.best.pbz,$^) --plot-kind learning --plot $(@:.txt=.$(PLOT_FORMAT)) --plot-title '$(instances.$*)' -o /dev/null
 	evaluate $(filter-out %.curve.pbz,$^) -o $@
 
 $(PAPER)/%.budgets.txt: $$(call runs,$$*,sweep)
-	evaluate $^ --plot-kind budget --plot $(@:.txt=.pdf) -o $@
+	evaluate $^ --plot-kind budget --plot $(@:.txt=.$(PLOT_FORMAT)) --plot-title '$(instances.$*)' -o $@

@@ -17,7 +17,16 @@ function(test_folder folder)
   endforeach()
 endfunction()
 
-test_folder(unit coppice_report)
+add_library(fuzz_targets STATIC fuzz/inputs.cpp fuzz/stream_targets.cpp fuzz/text_targets.cpp)
+target_include_directories(fuzz_targets PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(fuzz_targets PUBLIC coppice_report coppice_stages)
+target_compile_definitions(fuzz_targets PRIVATE COPPICE_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures"
+                                                COPPICE_SCRATCH="${CMAKE_CURRENT_BINARY_DIR}")
+# fuzz.sh builds this, with clang.
+add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/libfuzzer.cpp)
+target_link_libraries(fuzzer PRIVATE fuzz_targets -fsanitize=fuzzer)
+
+test_folder(unit fuzz_targets)
 test_folder(training coppice_training coppice_domains Coppice::torch)
 add_dependencies(training_tests coppice_torch)
 set_target_properties(training_tests PROPERTIES BUILD_RPATH ${PROJECT_BINARY_DIR}/lib/coppice)

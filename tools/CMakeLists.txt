@@ -11,7 +11,7 @@ foreach(name audit-heuristic check-domain dump-stream evaluate)
   target_link_libraries(main-${name} PRIVATE coppice_report)
 endforeach()
 foreach(name train-alphazero train-heuristic train-ppo)
-  target_link_libraries(main-${name} PRIVATE coppice_training_stages)
+  target_link_libraries(main-${name} PRIVATE coppice_training_cli)
 endforeach()
 coppice_link_tools("" "" $ORIGIN/../lib/coppice)
 

@@ -40,6 +40,7 @@ int main(int argc, char** argv) {
                                            "seconds", "primal_integral"}),
               "For the other kinds (default: return; of solutions, expansions in a scatter and else "
               "primal_integral)");
+  tool.option("--plot-title", cli::text(options.plot.title), "A line above the plot");
   tool.option("--report", cli::path(options.report_path), "Write an HTML page of tables, plots and plans");
   tool.option("--report-plans", cli::count(options.report_plans, 0), "Plans of each run in that page");
   tool.add_seed();

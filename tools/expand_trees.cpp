@@ -12,10 +12,10 @@ int main(int argc, char** argv) {
                  "  gen-instances sokoban -n 5000 | expand-trees --planner astar -o trees.pbz");
   stages::ExpandOptions options;
   tool.add_inputs("Instances");
-  tool.option(
-      "--planner",
-      cli::choice(options.planner, {"gnn", "policy", "alphazero", "gumbel", "mcts", "random", "astar"}),
-      "What grows the trees (default: the model's own, else mcts)");
+  std::vector<std::string> planners(planning::kPlannerNames.begin(), planning::kPlannerNames.end());
+  planners.emplace_back("astar");
+  tool.option("--planner", cli::choice(options.planner, planners),
+              "What grows the trees (default: the model's own, else mcts)");
   cli::add_label(tool, options.label);
   tool.section("Episodes");
   cli::add_model(tool, options.model, "A model from train-ppo or train-alphazero",

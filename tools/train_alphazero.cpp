@@ -1,4 +1,4 @@
-#include "cli/shared_options.h"
+#include "cli/training_options.h"
 
 int main(int argc, char** argv) {
   using namespace coppice;

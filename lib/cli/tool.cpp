@@ -36,6 +36,20 @@ void silence_protobuf() {
 #endif
 }
 
+// Suggests the option that starts most like the first word that was not understood.
+std::string describe_unknown(const CLI::App& app) {
+  const std::string word = app.remaining().at(0);
+  std::string advice;
+  ptrdiff_t longest = 4;
+  for (const CLI::Option* option : app.get_options()) {
+    const std::string name = option->get_name();
+    const ptrdiff_t common = std::ranges::mismatch(word, name).in1 - word.begin();
+    if (common > longest) advice = fmt::format("; did you mean {}?", name);
+    longest = std::max(longest, common);
+  }
+  return fmt::format("{} was not expected{}", word, advice);
+}
+
 }  // namespace
 
 Tool::Tool(const std::string& name, const std::string& description, const std::string& examples)
@@ -47,6 +61,7 @@ Tool::Tool(const std::string& name, const std::string& description, const std::s
   app_->get_config_formatter_base()->arrayDelimiter(';');  // or values would be split at spaces
   app_->allow_config_extras(CLI::config_extras_mode::error);
   app_->add_flag("-q,--quiet", job_.quiet, "Print no progress");
+  app_->add_flag("--dry-run", dry_run_, "Only read the command line, and list the main inputs");
   app_->add_option("-o,--output", job_.output, "Write here instead of to standard output")
       ->type_name("FILE")
       ->group(kRunSection);
@@ -123,6 +138,8 @@ int Tool::write_stream(int argc, char** argv, const std::function<void(stream::J
   app_->add_flag("--resume", job_.resume, "Continue the -o file from where an earlier run stopped")
       ->group(kRunSection);
   return run(argc, argv, [&] {
+    if (has_extension(job_.output, {".txt", ".sok", ".xsb", ".csv", ".json", ".jsonl"}))
+      say(job_.output, " will be a binary stream; dump-stream and evaluate make text of one");
     stream::Job job(job_);
     const Watchdog watchdog(kPatienceWithWork, [&] {
       job.abandon();
@@ -188,12 +205,17 @@ int Tool::run(int argc, char** argv, const std::function<void()>& work) {
     app_->parse(argc, argv);
     const Watchdog watchdog(kPatience, [&] { give_up(); });
     finish_options(argc, argv);
-    work();
+    if (!dry_run_) work();
+    for (const std::string& input : job_.inputs) {
+      if (dry_run_) std::cout << input << '\n';
+    }
     return kDone;
   } catch (const CLI::Success& help) {
     return app_->exit(help);
   } catch (const ReaderGone&) {
     return kDone;
+  } catch (const CLI::ExtrasError&) {
+    return report(describe_unknown(*app_), " (see --help)", kBadUsage);
   } catch (const CLI::Error& error) {
     return report(error.what(), " (see --help)", kBadUsage);
   } catch (const UsageError& error) {
@@ -202,7 +224,7 @@ int Tool::run(int argc, char** argv, const std::function<void()>& work) {
     say_stopped(error.what());
     return kInterrupted;
   } catch (const std::bad_alloc&) {
-    return report("out of memory", "", kBadData);
+    return report("out of memory", "; give it more, or lower -j, --memory-limit or --batch", kBadData);
   } catch (const std::exception& error) {
     const std::string_view message = error.what();  // LibTorch appends a stack trace
     return report(message.substr(0, message.find("\nException raised")), "", kBadData);

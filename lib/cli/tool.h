@@ -63,6 +63,7 @@ class Tool {
   std::string section_ = "Options";
   stream::JobOptions job_;
   bool has_inputs_ = false;
+  bool dry_run_ = false;
   std::optional<uint64_t> seed_ = 0;
   double time_limit_ = kForever;
   std::vector<std::pair<std::string, std::function<std::string()>>> settings_;

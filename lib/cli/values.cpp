@@ -37,17 +37,6 @@ Value bounded(Target& target, std::string type, T (*parse)(std::string_view), T 
           [&target] { return shown(target); }};
 }
 
-template <class Target>
-Value range_up_to(Target& target, int most) {
-  return {"N|LO-HI",
-          [&target, most](const std::string& word) {
-            const Range value = parse_range(word);
-            if (value.high > most) throw UsageError("{} is above the limit of {}", word, most);
-            target = value;
-          },
-          [&] { return shown(target); }};
-}
-
 constexpr int kWidest = nn::Model::kMaxSize;
 
 int parse_width(std::string_view word) {
@@ -92,8 +81,15 @@ Value duration(double& seconds) {
           [&] { return seconds == kForever ? "" : fmt::format("{}s", seconds); }};
 }
 
-Value range(Range& target, int most) { return range_up_to(target, most); }
-Value range(std::optional<Range>& target, int most) { return range_up_to(target, most); }
+Value range(std::optional<Range>& target, int most) {
+  return {"N|LO-HI",
+          [&target, most](const std::string& word) {
+            const Range value = parse_range(word);
+            if (value.high > most) throw UsageError("{} is above the limit of {}", word, most);
+            target = value;
+          },
+          [&] { return shown(target); }};
+}
 
 Value text(std::string& target, std::string type) {
   return {std::move(type),

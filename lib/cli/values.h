@@ -30,7 +30,6 @@ Value layer_width(int& target);
 Value layer_width(std::optional<int>& target);
 Value duration(double& seconds);
 Value size(std::optional<uint64_t>& bytes);
-Value range(Range& target, int most);
 Value range(std::optional<Range>& target, int most);
 Value text(std::string& target, std::string type = "TEXT");
 Value path(std::string& target, std::string type = "FILE");

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/encoding_utf.hpp>
 #include <boost/property_tree/detail/xml_parser_utils.hpp>
@@ -37,6 +38,11 @@ std::string_view trim(std::string_view text) {
 
 bool starts_with_any_case(std::string_view text, std::string_view prefix) {
   return text.size() >= prefix.size() && strncasecmp(text.data(), prefix.data(), prefix.size()) == 0;
+}
+
+bool has_extension(std::string_view path, const std::vector<std::string>& extensions) {
+  return std::ranges::any_of(
+      extensions, [&](const std::string& extension) { return boost::iends_with(path, extension); });
 }
 
 std::string decode_text(std::string bytes) {
@@ -86,6 +92,10 @@ std::string one_line(std::string_view text) {
 
 std::string markup_text(std::string_view text) {
   return boost::property_tree::xml_parser::encode_char_entities(one_line(text));
+}
+
+void check_nesting(size_t depth) {
+  if (depth > kDeepestNesting) throw DataError("it is nested deeper than the limit of {}", kDeepestNesting);
 }
 
 uint64_t hash_bytes(std::string_view bytes, uint64_t seed) {

@@ -15,6 +15,9 @@ std::string_view trim(std::string_view text);
 inline bool is_blank(std::string_view line) { return trim(line).empty(); }
 bool starts_with_any_case(std::string_view text, std::string_view prefix);
 
+// Each has its dot. Case does not matter.
+bool has_extension(std::string_view path, const std::vector<std::string>& extensions);
+
 // The bytes of a file as UTF-8, following its byte-order mark. Without a mark they are left as they are.
 std::string decode_text(std::string bytes);
 
@@ -32,6 +35,10 @@ std::string one_line(std::string_view text);
 
 // The text on one line, as XML or HTML content or as an attribute's value.
 std::string markup_text(std::string_view text);
+
+// Of brackets or elements within each other. Throws DataError past kDeepestNesting.
+inline constexpr size_t kDeepestNesting = 100;
+void check_nesting(size_t depth);
 
 // XXH3, 64 bits. Streams store these hashes, so the function is part of the format.
 uint64_t hash_bytes(std::string_view bytes, uint64_t seed = 0);

@@ -1,5 +1,9 @@
 #include "domains/domain.h"
 
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
 #include "core/errors.h"
 
 namespace coppice {
@@ -12,17 +16,27 @@ namespace {
 }
 
 [[noreturn]] void no_board(const Domain& domain) {
-  throw DataError("guides and labelled trees are for boards, and this is {}; train it with train-ppo",
-                  domain.name());
-}
-
-[[noreturn]] void no_family(const Domain& domain) {
   throw DataError(
-      "learned bounds are for sokoban and tsp, and this is {}; without --admissible it can have a guide",
+      "guides and labelled trees are for boards, and this is {}; train it with train-ppo, or if it is your "
+      "own, give it features(), pieces(), state_of() and goal()",
       domain.name());
 }
 
+[[noreturn]] void no_family(const Domain& domain) {
+  throw DataError("{} has no family of bounds to learn; without --admissible it can have a guide",
+                  domain.name());
+}
+
 }  // namespace
+
+void Domain::check_bound(const std::string& bound) const {
+  if (bound.empty() || bound == "none" || !has_goal()) return;
+  std::vector<std::string> names = bound_names();
+  if (std::ranges::count(names, bound) > 0) return;
+  names.emplace_back("none");
+  throw UsageError("--bound {0}: {1} takes {2}; for a model, write ./{0}", bound, name(),
+                   fmt::join(names, " or "));
+}
 
 search::Result Domain::solve(std::string_view /*instance*/, const SpaceOptions& /*options*/,
                              const search::Settings& /*settings*/, const GuideMaker& /*make_guide*/) const {

@@ -100,6 +100,10 @@ class Domain {
 
   // Search for a goal. Without a guide maker, the bound orders the search.
   virtual bool has_goal() const { return true; }
+  // Besides "none". The first is the default.
+  virtual std::vector<std::string> bound_names() const { return {}; }
+  // Throws UsageError unless the name is empty, or is one of those.
+  void check_bound(const std::string& bound) const;
   virtual UsualSearch usual_search(bool guided) const { return {"awa", guided ? 1.0 : 2.0}; }
   // Builds or loads what many instances share, so that it is charged to none of them. Gives the memory that
   // takes.

@@ -1,4 +1,4 @@
-// The one place that names the domains.
+// The domains that every build has.
 #include "core/errors.h"
 #include "domains/cartpole/cartpole.h"
 #include "domains/cube/cube.h"

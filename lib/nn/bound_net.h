@@ -2,11 +2,8 @@
 // pick a member of the domain's family of bounds. Nothing that it gives can make that bound unsound.
 #pragma once
 
-#include <array>
-#include <string>
-#include <vector>
-
 #include "nn/board_batch.h"
+#include "nn/residual_blocks.h"
 
 namespace coppice::nn {
 
@@ -18,11 +15,7 @@ class BoundNet {
   BoundNet(const Model& model, typename Ops::Parameters& parameters) {
     const int channels = model.width("channels");
     stem_ = parameters.linear("stem", kStencil * BoardInput(model).columns(), channels);
-    for (int block = 0; block < model.size("blocks"); ++block) {
-      const std::string name = "block" + std::to_string(block);
-      blocks_.push_back({parameters.linear(name + ".first", kStencil * channels, channels),
-                         parameters.linear(name + ".second", channels, channels, 0.3)});
-    }
+    blocks_ = residual_blocks<Ops>(model, parameters, kStencil, 1);
     output_ = parameters.linear("output", channels, model.size("piece_kinds"), 0.1);
   }
 
@@ -42,7 +35,7 @@ class BoundNet {
   static constexpr int kStencil = BoardFeatures::kStencil;
 
   typename Ops::Linear stem_;
-  std::vector<std::array<typename Ops::Linear, 2>> blocks_;
+  ResidualBlocks<Ops> blocks_;
   typename Ops::Linear output_;
 };
 

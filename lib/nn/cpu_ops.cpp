@@ -37,8 +37,11 @@ Matrix CpuOps::matrix(size_t rows, size_t columns) {
   // Whole groups, so that kernels may run past the last value.
   const size_t size = (rows * columns + kGroup - 1) / kGroup * kGroup;
   for (;; ++block_, used_ = 0) {
-    if (block_ == blocks_.size())
-      blocks_.emplace_back(std::max(size, size_t{4096} << std::min<size_t>(block_, 8)));
+    if (block_ == blocks_.size()) blocks_.emplace_back();
+    if (used_ == 0 && blocks_[block_].size() < std::max<size_t>(size, 1)) {
+      blocks_[block_] = std::vector<float>();  // first, or both would be held at once
+      blocks_[block_].resize(std::max(size, size_t{4096} << std::min<size_t>(block_, 8)));
+    }
     if (used_ + size <= blocks_[block_].size()) break;
   }
   used_ += size;

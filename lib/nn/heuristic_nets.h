@@ -49,11 +49,7 @@ class MlpNet {
     const int width = model.width("channels");
     first_ = parameters.linear("first", BoardInput(model).columns() + kContextSize, model.width("embedding"));
     second_ = parameters.linear("second", model.width("embedding"), width);
-    for (int block = 0; block < model.size("blocks"); ++block) {
-      const std::string name = "block" + std::to_string(block);
-      blocks_.push_back({parameters.linear(name + ".first", width, width),
-                         parameters.linear(name + ".second", width, width, 0.3)});
-    }
+    blocks_ = residual_blocks<Ops>(model, parameters, 1, 1);
     output_ = parameters.linear("output", width, 1, 0.03);
   }
 
@@ -68,7 +64,7 @@ class MlpNet {
  private:
   typename Ops::Linear first_;
   typename Ops::Linear second_;
-  std::vector<std::array<typename Ops::Linear, 2>> blocks_;
+  ResidualBlocks<Ops> blocks_;
   typename Ops::Linear output_;
 };
 

@@ -2,11 +2,11 @@
 // are computed: a wall is a zero input to its neighbours.
 #pragma once
 
-#include <array>
 #include <string>
 #include <vector>
 
 #include "nn/board_batch.h"
+#include "nn/residual_blocks.h"
 
 namespace coppice::nn {
 
@@ -22,11 +22,7 @@ class ResidualTrunk {
     constexpr int kStencil = BoardFeatures::kStencil;
     const int channels = model.width("channels");
     stem_ = parameters.linear("stem", kStencil * BoardInput(model).columns(), channels);
-    for (int block = 0; block < model.size("blocks"); ++block) {
-      const std::string name = "block" + std::to_string(block);
-      blocks_.push_back({parameters.linear(name + ".first", kStencil * channels, channels),
-                         parameters.linear(name + ".second", kStencil * channels, channels, 0.3)});
-    }
+    blocks_ = residual_blocks<Ops>(model, parameters, kStencil, kStencil);
   }
 
   Tensor cells(Ops& ops, const typename Ops::Boards& boards) const {
@@ -38,7 +34,7 @@ class ResidualTrunk {
 
  private:
   typename Ops::Linear stem_;
-  std::vector<std::array<typename Ops::Linear, 2>> blocks_;
+  ResidualBlocks<Ops> blocks_;
 };
 
 // CoAt (Chrestien et al., 2022): convolutions, and then blocks whose convolution gives each cell a query, a

@@ -1,10 +1,10 @@
 // Monte Carlo tree search with UCB1: an edge's value is the mean, over the descents through it, of the
 // rewards from there down to the node that was added and on through its rollout, if it has one.
 //
-// Rewards are measured from the mean reward seen in the episode's trees, and an ending gives up
-// kHorizon such steps, and any that it cuts from the depth that rollouts reach. Otherwise a descent would
-// gain merely by being deep wherever steps pay, as in CartPole, and a fall would look no worse than a leaf
-// that has not been expanded.
+// Rewards are measured from the mean reward of the steps in the episode's trees that end nothing, and an
+// ending gives up kHorizon such steps, and any that it cuts from the depth that rollouts reach. Otherwise a
+// descent would gain merely by being deep wherever steps pay, as in CartPole, and a fall would look no worse
+// than a leaf that has not been expanded.
 #include <cmath>
 
 #include "planning/planners.h"
@@ -15,10 +15,7 @@ namespace {
 class Mcts : public ForestPlanner {
  public:
   Mcts(const PlaySettings& settings, Forest forest)
-      : exploration_(settings.exploration),
-
-        forest_(forest),
-        usual_(forest.size()) {
+      : exploration_(settings.exploration), forest_(forest), usual_(forest.size()) {
     for (GrowingTree& tree : forest)
       tree.set_note_size(1);  // the returns of all descents through the edge above
   }
@@ -29,7 +26,7 @@ class Mcts : public ForestPlanner {
       if (nodes.size() == 1) continue;
       const auto [rolled, steps, ended] = tree->rollout;
       Mean& usual = usual_[tree - forest_.data()];
-      usual.value += (nodes.back().reward - usual.value) / ++usual.count;
+      if (!nodes.back().terminal) usual.value += (nodes.back().reward - usual.value) / ++usual.count;
       const int charged =
           nodes.back().terminal || ended
               ? kHorizon + std::max(steps, tree->rollout_length + 1 - tree->depth(tree->newest()))
@@ -82,7 +79,6 @@ class Mcts : public ForestPlanner {
   }
 
   float exploration_;
-
   Forest forest_;
   std::vector<Mean> usual_;  // [tree]: the reward of a step
 };

@@ -39,8 +39,7 @@ class Player {
       search(active);
       for (GrowingTree* tree : active) {
         Run& run = run_of(*tree);
-        if (settings_.keep_trees)
-          planner_->describe(*tree, run.episode.trees.emplace_back(static_cast<const Tree&>(*tree)));
+        if (settings_.keep_trees) keep(*tree);
         if (has_steps_left(run)) act(*tree);
       }
     }
@@ -59,7 +58,8 @@ class Player {
     M mdp;
     std::vector<Reached> nodes{};  // the first is the episode's real state
     Episode episode{};
-    bool keeps_tree = false;     // from the last step
+    bool keeps_tree = false;  // from the last step
+    size_t kept_bytes = 0;
     int unspent = 0;             // of this step's budget
     std::vector<float> votes{};  // by action, if the step has several trees
   };
@@ -68,6 +68,19 @@ class Player {
 
   bool has_steps_left(const Run& run) const {
     return std::ssize(run.episode.steps) < std::min(settings_.max_steps, run.mdp.max_steps());
+  }
+
+  void keep(GrowingTree& tree) {
+    constexpr size_t kMostBytes = size_t{1} << 30;  // as a record's
+    Run& run = run_of(tree);
+    Tree& kept = run.episode.trees.emplace_back(static_cast<const Tree&>(tree));
+    planner_->describe(tree, kept);
+    run.kept_bytes +=
+        kept.nodes.size() * sizeof(Tree::Node) +
+        sizeof(float) * (kept.observations.size() + kept.choices.contexts.size() + kept.choices.terms.size());
+    if (run.kept_bytes > kMostBytes)
+      throw DataError(
+          "an episode's trees pass the limit of 1 GiB; lower --budget, or give expand-trees --no-trees");
   }
 
   bool is_over(Run& run) const {
@@ -90,7 +103,10 @@ class Player {
       if (!run.keeps_tree) tree->observations.clear();
     }
     while (!trees.empty()) {
-      for (GrowingTree* tree : trees) tree->budget = (run_of(*tree).unspent - 1) % largest + 1;
+      for (GrowingTree* tree : trees) {
+        const int unspent = run_of(*tree).unspent;
+        tree->budget = unspent == 0 ? 0 : (unspent - 1) % largest + 1;
+      }
       grow_trees(trees);
       for (GrowingTree* tree : trees) {
         Run& run = run_of(*tree);

@@ -16,8 +16,8 @@
 namespace coppice::puzzle {
 
 // An object is one instance. It may also supply:
-//   kObservation, observe(state, span<float>)  what a tree policy sees, beyond each move's effect on the
-//   bound; kTuning                                    the defaults of training it (planning::Tuning);
+//   kObservation, observe(state, span<float>)  more inputs for a tree policy;
+//   kTuning                                    the defaults of training it (planning::Tuning);
 //   kSeparator                                 what comes between the moves of a plan, if not a space.
 template <class P, class State = typename P::State>
 concept Rulebook = std::regular<State> &&(P::kActions <= 64) &&

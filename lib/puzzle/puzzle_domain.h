@@ -124,9 +124,6 @@ class PuzzleDomain : public RulesDomain<P> {
  private:
   virtual Bound bound_for(const P& /*puzzle*/, const std::string& name,
                           const search::Limits& /*limits*/) const {
-    if (!name.empty() && name != "none")
-      throw UsageError("--bound {}: {} has only its own bound, which is the default, and none", name,
-                       P::kName);
     return {name == "none"};
   }
 };

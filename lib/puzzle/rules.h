@@ -63,6 +63,8 @@ class Rules {
     planning::Replay result{.max_steps = max_steps()};
     State state = start();
     follow(puzzle_, plan, [&](const typename P::State& reached, int cost) {
+      if (puzzle_.is_goal(state.now))
+        throw DataError("step {} of the plan comes after the goal", result.steps + 1);
       state.now = reached;
       ++result.steps;
       result.cost += cost;

@@ -2,21 +2,18 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <cmath>
-#include <cstdlib>
 #include <filesystem>
 
 #include "core/errors.h"
 #include "core/stop.h"
 #include "core/text.h"
-#include "stream/files.h"
+#include "report/gnuplot.h"
 
 namespace coppice::report {
 namespace {
@@ -58,6 +55,10 @@ std::string axis_settings(char name, const Chart::Axis& axis, const Chart& chart
     low = std::pow(10, std::floor(std::log10(low)));
     high = std::max(1.15 * high, 10 * low);
     text += fmt::format("set logscale {0}\nset format {0} '10^{{%L}}'\n", name);
+    // A short range has too few powers of ten to read it by.
+    if (high < 100 * low)
+      text += fmt::format("set format {0} '%g'\nset {0}tics add ({1:g}, {2:g}, {3:g}, {4:g})\n", name,
+                          2 * low, 5 * low, 20 * low, 50 * low);
   } else {
     if (name == 'x' && whole && high - low < 8) text += "set xtics 1\n";
     const double margin = high > low ? 0.04 * (high - low) : 0.5;
@@ -136,6 +137,7 @@ std::string script(const Chart& chart, const std::string& format) {
       "set key below left vertical maxcols 1 Left reverse samplen 3 spacing 1\n";
   text += fmt::format("set bmargin {}\nset rmargin 2\nset key at screen 0.1, screen 0.01 left bottom\n",
                       4 + entries);
+  if (!chart.title.empty()) text += fmt::format("set title {}\n", literal(chart.title));
   if (chart.square) text += "set size square\n";
   text += axis_settings('x', chart.x, chart) + axis_settings('y', chart.y, chart);
   std::vector<std::string> clauses;
@@ -149,37 +151,6 @@ std::string script(const Chart& chart, const std::string& format) {
   return text + fmt::format("plot {}\n", fmt::join(clauses, ", "));
 }
 
-// A file in memory, which a child process can open by its path.
-class Scratch {
- public:
-  Scratch() = default;
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() { close(descriptor_); }
-
-  std::string path() const { return fmt::format("/dev/fd/{}", descriptor_); }
-  std::string read() const { return stream::InputFile(path()).read_all(size_t{1} << 30); }
-
- private:
-  int descriptor_ = memfd_create("chart", 0);
-};
-
-std::string run_gnuplot(const std::string& commands) {
-  const Scratch input;
-  const Scratch output;
-  const Scratch errors;
-  stream::OutputFile(input.path(), {}).write(commands);
-  const std::string command =
-      fmt::format("gnuplot --default-settings {} >{} 2>{}", input.path(), output.path(), errors.path());
-  if (std::system(command.c_str()) != 0) {
-    throw_if_stopped();
-    const std::string message = errors.read();
-    throw DataError("plots are drawn by gnuplot 5.4 or later (the package gnuplot-nox), which failed: {}",
-                    message.substr(message.size() - std::min<size_t>(message.size(), 120)));
-  }
-  return output.read();
-}
-
 }  // namespace
 
 std::string chart_format(const std::string& path) {
@@ -191,6 +162,7 @@ std::string chart_format(const std::string& path) {
 
 std::string render(Chart chart, const std::string& format) {
   std::vector<std::string*> labels{&chart.x.label, &chart.y.label};
+  if (!chart.title.empty()) labels.push_back(&chart.title);
   for (Chart::Series& series : chart.series) {
     if (!series.name.empty()) labels.push_back(&series.name);
   }

@@ -35,6 +35,7 @@ struct Chart {
   Axis y;
   std::vector<Series> series{};
   bool square = false;
+  std::string title{};
 };
 
 // Throws UsageError unless the path ends in .svg, .pdf or .png.

@@ -14,7 +14,12 @@ bool close(double a, double b) { return std::abs(a - b) <= 1e-5 * (1 + std::abs(
 void check_trace(const pb::Solution& solution) {
   double cost = kForever;
   double lower_bound = 0;
+  double seconds = 0;
+  uint64_t expansions = 0;
   for (const auto& point : solution.trace()) {
+    if (point.seconds() < std::exchange(seconds, point.seconds()) ||
+        point.expansions() < std::exchange(expansions, point.expansions()))
+      throw DataError("the trace goes back in time or in expansions");
     const double next_cost = point.has_cost() ? point.cost() : kForever;
     if (!(next_cost <= cost && point.lower_bound() >= lower_bound &&
           std::isfinite(point.lower_bound() + point.seconds()))) {

@@ -12,23 +12,18 @@ void check_domains(const stream::JobOptions& job, size_t most_states, stream::Ou
   size_t states = 0;
   size_t whole = 0;
   bool reached_goal = false;
-  threads.map_in_order([&] { return reader.next_raw(); },
-                       [&](const stream::RawRecord& raw) {
-                         const pb::Record record = raw.parse({stream::Kind::kInstance});
-                         const pb::Instance& instance = record.instance();
-                         return stream::at_place(raw, record, [&] {
-                           return check_conformance(find_domain(instance.domain()), instance.text(),
-                                                    most_states, job.command.seed());
-                         });
-                       },
-                       [&](const Exploration& explored) {
-                         ++instances;
-                         states += explored.states;
-                         reached_goal = reached_goal || explored.optimum;
-                         whole += explored.is_whole ? 1 : 0;
-                       });
-  reader.throw_if_interrupted();
-  if (instances == 0) throw DataError("{}: there are no instances to check", reader.name());
+  stream::scan_instances(
+      reader, threads,
+      [&](const pb::Instance& instance) {
+        return check_conformance(find_domain(instance.domain()), instance.text(), most_states,
+                                 job.command.seed());
+      },
+      [&](const Exploration& explored) {
+        ++instances;
+        states += explored.states;
+        reached_goal = reached_goal || explored.optimum;
+        whole += explored.is_whole ? 1 : 0;
+      });
   if (states > 0 && !reached_goal)
     throw DataError(
         "brute force reached no goal, so the bound is unchecked; use smaller instances, or raise "

@@ -7,6 +7,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <map>
 
+#include "core/distinct.h"
 #include "core/stop.h"
 #include "core/text.h"
 
@@ -76,9 +77,8 @@ Row describe_contents(stream::Reader& reader) {
   for (const char* key : {"types", "domains", "labels", "statuses"}) {
     if (counts.contains(key)) contents[key] = counts[key];
   }
-  std::ranges::sort(hashes);
-  if (!hashes.empty())
-    contents["distinct_instances"] = std::unique(hashes.begin(), hashes.end()) - hashes.begin();
+  keep_distinct(hashes);
+  if (!hashes.empty()) contents["distinct_instances"] = hashes.size();
   if (trained_on > 0) contents["trained_on"] = trained_on;
   add_provenance(contents, reader);
   if (!checkpoints.empty()) contents["checkpoints"] = std::move(checkpoints);

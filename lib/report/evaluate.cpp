@@ -4,6 +4,7 @@
 
 #include "core/errors.h"
 #include "core/progress.h"
+#include "core/text.h"
 #include "report/check.h"
 #include "report/optima.h"
 #include "report/page.h"
@@ -150,9 +151,12 @@ void evaluate(const stream::JobOptions& job, const EvaluateOptions& options, str
     throw UsageError("--each compares no runs, so it takes no --baseline");
   if (options.each && !options.group_by.empty()) throw UsageError("give --each or --group-by, not both");
   const PlotOptions& plot = options.plot;
-  if (options.plot_path.empty() && !(plot.kind + plot.x + plot.y).empty())
-    throw UsageError("--plot-kind, --plot-x and --plot-y need --plot FILE");
+  if (options.plot_path.empty() && !(plot.kind + plot.x + plot.y + plot.title).empty())
+    throw UsageError("--plot-kind, --plot-x, --plot-y and --plot-title need --plot FILE");
   chart_format(options.plot_path);
+  if (has_extension(job.output, {".svg", ".pdf", ".png", ".html"}))
+    throw UsageError("-o {}: that is for the table; a picture is --plot FILE, and a page --report FILE",
+                     job.output);
   std::vector<std::string> paths{job.output.empty() ? "-" : job.output};
   for (const std::string& path : {options.plot_path, options.report_path}) {
     if (!path.empty() && std::ranges::count(paths, path) > 0)

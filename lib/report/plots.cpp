@@ -278,7 +278,8 @@ Chart make_plot(const PlotInput& input, PlotOptions options) {
     needs = fmt::format("two runs that have {} on the same instances", what.name);
   } else if (options.kind == "learning") {
     chart = line_plot(input, kEpoch, what, options.x == "seconds");
-    needs = fmt::format("results of a model that have {}", what.name);
+    needs = fmt::format("results of a model that have {}, such as those of expand-trees --each-checkpoint",
+                        what.name);
   } else {
     if (!has_kind(input.study, false)) chart = line_plot(input, kBudget, what, false);
     needs = fmt::format("only episodes, which have {}", what.name);
@@ -286,6 +287,7 @@ Chart make_plot(const PlotInput& input, PlotOptions options) {
   if (chart.series.empty()) throw DataError("--plot-kind {} needs {}", options.kind, needs);
   if (!can_be_read(chart))
     throw UsageError("a plot shows at most {} runs; group them with --label or --group-by", kMostSeries);
+  chart.title = options.title;
   return chart;
 }
 

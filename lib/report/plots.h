@@ -15,6 +15,7 @@ struct PlotOptions {
   std::string kind{};  // empty for each: what suits the results
   std::string x{};
   std::string y{};
+  std::string title{};
 };
 
 struct PlotInput {

@@ -7,6 +7,7 @@
 #include <array>
 #include <boost/pending/disjoint_sets.hpp>
 
+#include "core/distinct.h"
 #include "core/errors.h"
 
 namespace coppice::report {
@@ -138,8 +139,7 @@ void Study::pair_results(Comparison& comparison, std::vector<uint32_t>& places) 
   for (const size_t run : comparison.runs) {
     for (const Result& result : runs_[run].results) members.emplace_back(result.hash, result.instance);
   }
-  std::ranges::sort(members);
-  members.erase(std::unique(members.begin(), members.end()), members.end());
+  keep_distinct(members);
   for (const auto& [hash, instance] : members) {
     places[instance] = comparison.instances.size();
     comparison.instances.push_back({known_[instance].best});

@@ -29,13 +29,11 @@ AuditTotals audit_instances(const stream::JobOptions& job, const AuditOptions& o
   Threads threads(job.threads);
   Progress progress(job.command.tool(), job.quiet);
   AuditTotals totals;
-  const auto audit = [&](const stream::RawRecord& raw) {
-    const pb::Record record = raw.parse({stream::Kind::kInstance});
-    const pb::Instance& instance = record.instance();
-    return stream::at_place(raw, record, [&] {
-      if (model) model->check_domain(instance.domain());
-      return find_domain(instance.domain()).audit(instance.text(), space, make_guide, options.most_states);
-    });
+  const auto audit = [&](const pb::Instance& instance) {
+    const Domain& domain = find_domain(instance.domain());
+    if (model) model->check_domain(instance.domain());
+    domain.check_bound(space.bound);
+    return domain.audit(instance.text(), space, make_guide, options.most_states);
   };
   const auto add = [&](const search::Audit& found) {
     using search::Audit;
@@ -46,9 +44,7 @@ AuditTotals audit_instances(const stream::JobOptions& job, const AuditOptions& o
       totals.counts.*count += found.*count;
     if (progress.due()) progress.show(fmt::format("{} audited", totals.instances), std::nullopt);
   };
-  threads.map_in_order([&] { return reader.next_raw(); }, audit, add);
-  reader.throw_if_interrupted();
-  if (totals.instances == 0) throw DataError("{}: there are no instances to audit", reader.name());
+  stream::scan_instances(reader, threads, audit, add);
   return totals;
 }
 

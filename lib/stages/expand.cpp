@@ -6,6 +6,7 @@
 #include "nn/accelerator.h"
 #include "planning/agent.h"
 #include "stages/instance_stage.h"
+#include "stages/messages.h"
 
 namespace coppice::stages {
 namespace {
@@ -14,7 +15,7 @@ using planning::Planner;
 
 std::string_view name_of(Planner planner) { return planning::kPlannerNames[static_cast<size_t>(planner)]; }
 
-// An option that a planner would ignore is refused.
+// An option that belongs to one planner is refused for the others.
 void check_options(const ExpandOptions& options, const planning::PlaySettings& settings) {
   const Planner planner = settings.planner;
   const auto refuse_if = [&](bool given, std::string_view option, bool applies) {
@@ -47,7 +48,7 @@ class EpisodeMaker {
       for (size_t i = 0; i < model_->checkpoints().size(); ++i)
         agents_.push_back(model_->build(i, make_agent));
       // Only a network gains from playing episodes together.
-      batch_ = episodes_per_batch(accelerator && wide);
+      batch_ = episodes_per_batch(accelerator && wide, options.trees.budget.value_or(Range()).high);
     }
     for (const planning::Agent& agent : agents_) settings_.push_back(with_options(agent.settings()));
     if (agents_.empty()) settings_.push_back(with_options({}));

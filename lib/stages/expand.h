@@ -10,7 +10,11 @@
 namespace coppice::stages {
 
 // Episodes played side by side on one thread.
-constexpr size_t episodes_per_batch(bool on_gpu) { return on_gpu ? 256 : 32; }
+// Large trees are grown fewer at a time, or they would fill the memory.
+constexpr size_t episodes_per_batch(bool on_gpu, int budget) {
+  const size_t most = on_gpu ? 256 : 32;
+  return std::clamp<size_t>(most * 200 / std::max(budget, 1), 1, most);
+}
 inline constexpr int kLargestBudget = 100'000;
 
 // How trees are grown, in play and in training.

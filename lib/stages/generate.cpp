@@ -36,10 +36,15 @@ void write_instances(stream::Job& job, uint64_t count, size_t batch,
 void generate_instances(stream::Job& job, const GenerateOptions& options) {
   const Domain& domain = find_domain(options.domain);
   std::map<std::string, std::string> values;
-  for (const GeneratorOption& option : domain.generator_options()) values[option.name] = option.default_value;
+  std::string known;
+  for (const GeneratorOption& option : domain.generator_options()) {
+    values[option.name] = option.default_value;
+    known += " --" + option.name;
+  }
   for (const auto& [name, value] : options.domain_options) {
     if (value.empty()) continue;
-    if (!values.contains(name)) throw UsageError("--{} is not an option of {}", name, domain.name());
+    if (!values.contains(name))
+      throw UsageError("--{} is not an option of {}, which takes{}", name, domain.name(), known);
     values[name] = value;
   }
   const Generator generator = domain.generator(values);

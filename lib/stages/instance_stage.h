@@ -3,11 +3,21 @@
 
 #include <functional>
 
+#include "core/errors.h"
 #include "domains/domain.h"
-#include "stages/messages.h"
 #include "stream/map_stage.h"
 
 namespace coppice::stages {
+
+// Calls work(), and names the instance in any DataError that it throws.
+template <class Work>
+auto on_instance(const pb::Instance& instance, const Work& work) {
+  try {
+    return work();
+  } catch (const DataError& error) {
+    throw DataError("{}: {}", stream::describe(instance), error.what());
+  }
+}
 
 inline void map_instances(stream::Job& job, const stream::Mapping& mapping) {
   stream::Reader reader(job.options().inputs);

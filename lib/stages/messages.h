@@ -5,12 +5,18 @@
 #include "search/labelled_tree.h"
 #include "search/settings.h"
 #include "stream/records.h"
-#include "training/trainer.h"
+#include "training/checkpoint.h"
 
 namespace coppice::stages {
 
+template <class Field, class Values>
+void assign(Field* field, const Values& values) {
+  field->Assign(values.begin(), values.end());
+}
+
 void write_message(const search::Result& result, pb::Solution& message);
 void write_message(const search::LabelledTree& tree, pb::LabelledTree& message);
+void write_message(const training::Example& example, pb::LabelledTree& message);
 void write_message(const planning::Episode& episode, pb::Episode& message);
 void write_message(const training::Checkpoint& checkpoint, pb::Checkpoint& message);
 
@@ -20,15 +26,5 @@ training::Example read_message(const pb::LabelledTree& tree);
 
 // What training needs of a sampled episode. Throws DataError unless its steps and trees fit the shape.
 planning::Episode read_message(const pb::Episode& message, planning::Shape shape, planning::View view);
-
-// Calls work(), and names the instance in any DataError that it throws.
-template <class Work>
-auto on_instance(const pb::Instance& instance, const Work& work) {
-  try {
-    return work();
-  } catch (const DataError& error) {
-    throw DataError("{}: {}", stream::describe(instance), error.what());
-  }
-}
 
 }  // namespace coppice::stages

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <set>
 
+#include "core/distinct.h"
 #include "core/text.h"
 #include "nn/board_batch.h"
 #include "nn/state_net.h"
@@ -17,13 +18,13 @@ namespace coppice::stages {
 namespace {
 
 std::string describe_network(std::string_view network) {
-  if (network == nn::kTreePolicyNetwork) return "a tree policy (from train-ppo)";
+  if (network == nn::kTreePolicyNetwork) return "a tree policy for expand-trees (from train-ppo)";
   if (network == nn::kStatePolicyNetwork) return "a state policy (from train-ppo --policy state)";
   if (network == nn::kAlphaZeroNetwork) return "an AlphaZero network (from train-alphazero)";
   if (std::ranges::count(nn::kGuideNames, network) > 0)
-    return "a heuristic to use as --model (from train-heuristic)";
+    return "a heuristic for solve-awa --model (from train-heuristic)";
   if (network == nn::kBoundNetwork)
-    return "a learned bound to use as --bound (from train-heuristic --admissible)";
+    return "a learned bound for solve-awa --bound (from train-heuristic --admissible)";
   return fmt::format("an unknown network '{}'", network);
 }
 
@@ -111,7 +112,7 @@ ModelFile::ModelFile(const std::string& path, std::string_view choice, const Net
   while (auto record = reader.next()) {
     reader.expect(*record, {stream::Kind::kCheckpoint, stream::Kind::kTrainingSet});
     const auto& hashes = record->training_set().instance_hashes();
-    training_set_.insert(hashes.begin(), hashes.end());
+    training_set_.insert(training_set_.end(), hashes.begin(), hashes.end());
     lists_training_set_ = lists_training_set_ || record->has_training_set();
     if (!record->has_checkpoint()) continue;
     if (std::ranges::count(networks, record->checkpoint().network()) == 0) {
@@ -127,10 +128,12 @@ ModelFile::ModelFile(const std::string& path, std::string_view choice, const Net
   reader.throw_if_interrupted();
   if (epochs.empty()) throw DataError("{}: wanted {}, found no checkpoint", name_, wanted);
   if (chosen.empty()) {
-    throw DataError("{}: no checkpoint is of epoch {}; there are {}", name_, choice, fmt::join(epochs, ", "));
+    throw DataError("{}: no checkpoint is of epoch {}; the epochs that it has are {}", name_, choice,
+                    fmt::join(epochs, ", "));
   }
   for (const pb::Checkpoint& message : chosen)
     hashes_.push_back(hash_weights(checkpoints_.emplace_back(read_message(message)).model));
+  keep_distinct(training_set_);
   commands_ = reader.commands();
 }
 
@@ -139,7 +142,8 @@ bool ModelFile::holds_a_bound() const { return checkpoints_[0].model.network == 
 void ModelFile::check_domain(const std::string& domain) const {
   for (const auto& checkpoint : checkpoints_) {
     if (checkpoint.model.domain != domain) {
-      throw DataError("{}: wanted a model for {}, found one for {}", name_, domain, checkpoint.model.domain);
+      throw DataError("{}: wanted a model for {}, found one for {}; give another --model, or train one",
+                      name_, domain, checkpoint.model.domain);
     }
   }
 }
@@ -150,7 +154,8 @@ pb::ModelUse ModelFile::use_on(const pb::Instance& instance, size_t checkpoint) 
   use.set_train_seed(checkpoints_[checkpoint].seed);
   use.set_epoch(checkpoints_[checkpoint].epoch);
   use.set_train_seconds(checkpoints_[checkpoint].seconds);
-  if (lists_training_set_) use.set_seen_in_training(training_set_.contains(stream::content_hash(instance)));
+  if (lists_training_set_)
+    use.set_seen_in_training(std::ranges::binary_search(training_set_, stream::content_hash(instance)));
   return use;
 }
 

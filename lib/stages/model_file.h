@@ -3,11 +3,10 @@
 
 #include <string>
 #include <string_view>
-#include <unordered_set>
 #include <vector>
 
 #include "stream/job.h"
-#include "training/trainer.h"
+#include "training/checkpoint.h"
 
 namespace coppice::stages {
 
@@ -50,7 +49,7 @@ class ModelFile {
 
   const std::vector<training::Checkpoint>& checkpoints() const { return checkpoints_; }
   uint64_t weights_hash(size_t checkpoint) const { return hashes_[checkpoint]; }
-  const std::unordered_set<uint64_t>& training_set() const { return training_set_; }
+  const std::vector<uint64_t>& training_set() const { return training_set_; }
 
   // Throws DataError if the model is for another domain.
   void check_domain(const std::string& domain) const;
@@ -71,7 +70,7 @@ class ModelFile {
   std::vector<pb::Command> commands_;
   std::vector<training::Checkpoint> checkpoints_;
   std::vector<uint64_t> hashes_;
-  std::unordered_set<uint64_t> training_set_;
+  std::vector<uint64_t> training_set_;  // sorted
   bool lists_training_set_ = false;
 };
 

@@ -33,7 +33,8 @@ std::string default_label(const SolveOptions& options, std::string label, const 
   if (options.weight ? label != "astar" : label == "awa" || label == "wastar" || label == "ara")
     label += fmt::format(" w={}", settings.weight);
   if (settings.algorithm == search::Algorithm::kBeam) label += fmt::format(" width={}", settings.width);
-  if (options.aspect) label += fmt::format(" aspect={}", settings.aspect);
+  if (settings.algorithm == search::Algorithm::kRectangle && (options.aspect || settings.aspect > 1))
+    label += fmt::format(" aspect={}", settings.aspect);
   if (options.search.first) label += " first";
   if (options.batch) label += fmt::format(" batch={}", settings.batch);
   if (settings.gap > 0) label += fmt::format(" gap={}", settings.gap);
@@ -67,10 +68,18 @@ Choice choose(const SolveOptions& options, search::Settings settings, const Doma
   settings.width = options.width.value_or(settings.width);
   settings.aspect = options.aspect.value_or(usual.aspect);
   settings.scouts = name != "astar" && name != "wastar" && name != "beam" && settings.bound_share > 0;
-  // Those two options count expansions, where the guide's set-up is free.
+  // --first and --max-expansions count expansions, where the guide's set-up is free.
   settings.puts_off_guide = !settings.first && !options.limits.max_expansions;
   if (name == "beam" && !options.batch) settings.batch = SolveOptions::kLargeBatch;
   return {settings, options.label.empty() ? default_label(options, name, settings) : options.label};
+}
+
+// For users' domains. It shows only some of the bounds that are too high.
+void check_bound_held(const pb::Solution& solution, const Domain& domain) {
+  if (!solution.has_cost() || solution.lower_bound() <= solution.cost()) return;
+  throw DataError(
+      "the bound of {} overestimates: it gave {}, and there is a plan of cost {}; check-domain shows where",
+      domain.name(), solution.lower_bound(), solution.cost());
 }
 
 // The program takes some memory itself, and so do the tables that its threads share.
@@ -123,10 +132,12 @@ void solve_instances(stream::Job& job, const SolveOptions& options) {
       *solution.mutable_model() = (*used)->use_on(instance, 0);
       if (was_seen) solution.mutable_model()->set_seen_in_training(true);
     }
+    domain.check_bound(space.bound);
     search::Settings own = choices.at(&domain).settings;
     own.limits = less_shared(own.limits, domain.prepare(instance.text(), space, own.limits), threads);
     const Stopwatch clock;
     write_message(domain.solve(instance.text(), space, own, make_guide), solution);
+    check_bound_held(solution, domain);
     *solution.mutable_instance() = instance;
     solution.set_label(choices.at(&domain).label);
     solution.set_seconds(clock.seconds());
@@ -144,6 +155,7 @@ void label_instances(stream::Job& job, search::LabelSettings settings, const Lim
     Rng rng(job.seed(), stream::content_hash(instance));
     write_message(domain.label(instance.text(), own, {}, rng), *output.mutable_tree());
     pb::Solution& solution = *output.mutable_tree()->mutable_solution();
+    check_bound_held(solution, domain);
     *solution.mutable_instance() = instance;
     solution.set_label(label.empty() ? "astar" : label);
     solution.set_seconds(clock.seconds());

@@ -27,7 +27,7 @@ struct SolveOptions {
   std::optional<double> weight;
   std::optional<int> width, aspect;
   search::Settings search;
-  SpaceOptions space{"", "pushes"};
+  SpaceOptions space;
   LimitOptions limits;
   ModelOptions model;
   std::optional<int> batch;

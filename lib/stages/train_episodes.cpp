@@ -1,105 +1,10 @@
 #include <algorithm>
 
-#include "core/parallel.h"
-#include "domains/domain.h"
-#include "nn/accelerator.h"
-#include "planning/agent.h"
-#include "stages/expand.h"
-#include "stages/messages.h"
+#include "stages/experience.h"
 #include "stages/training_run.h"
 
 namespace coppice::stages {
 namespace {
-
-using planning::Episode;
-
-// Plays the trainer's own episodes with its current weights.
-class Collector {
- public:
-  Collector(const Domain& domain, const EpisodeTrainOptions& options, Range budget, uint64_t seed,
-            int threads)
-      : domain_(domain), options_(options), budget_(budget), seed_(seed), threads_(threads) {}
-
-  // Whole episodes on random instances, until they hold an epoch's steps.
-  std::vector<Episode> collect(const nn::Model& model, int epoch, const std::vector<std::string>& instances) {
-    const size_t wanted = options_.settings.steps_per_epoch;
-    const size_t first_round = std::clamp<size_t>(wanted / 300, 2, 16);
-    Rng rng(seed_, epoch, 1);
-    std::vector<Episode> episodes;
-    for (size_t steps = 0; steps < wanted && episodes.size() < wanted + first_round;) {
-      // As many more as the lengths so far suggest.
-      const size_t more = steps == 0 ? first_round : (wanted - steps) * episodes.size() / steps + 1;
-      std::vector<planning::EpisodeRequest> requests(std::min(more, wanted));
-      for (auto& request : requests) request = {instances[rng.below(instances.size())], rng.next()};
-      for (Episode& episode : play(model, requests, true)) {
-        steps += episode.steps.size();
-        episodes.push_back(std::move(episode));
-      }
-    }
-    return episodes;
-  }
-
-  // The mean greedy return at the largest budget, with the same noise each time.
-  std::optional<double> validate(const nn::Model& model, const std::vector<std::string>& instances) {
-    if (instances.empty()) return std::nullopt;
-    Rng rng(seed_, 0, 3);
-    std::vector<planning::EpisodeRequest> requests(instances.size());
-    for (size_t i = 0; i < requests.size(); ++i) requests[i] = {instances[i], rng.next()};
-
-    double total = 0;
-    for (const Episode& episode : play(model, requests, false)) total += episode.total_reward;
-    return total / static_cast<double>(requests.size());
-  }
-
- private:
-  std::vector<Episode> play(const nn::Model& model, std::span<const planning::EpisodeRequest> requests,
-                            bool for_training) {
-    const auto accelerator =
-        nn::has_wide_layers(model) ? nn::accelerator_for(options_.train.device, true) : nullptr;
-    const planning::Agent agent(model, accelerator.get());
-    planning::PlaySettings settings = agent.settings();
-    options_.trees.apply_to(settings);
-    settings.budget = for_training ? budget_ : Range{budget_.high, budget_.high};
-    settings.sample = settings.keep_trees = for_training;
-    if (for_training) settings.max_steps = options_.episode_steps.value_or(domain_.tuning().episode_steps);
-    std::vector<Episode> episodes(requests.size());
-    const size_t threads = threads_.count();
-    const size_t size =
-        std::min(episodes_per_batch(accelerator != nullptr), (requests.size() + threads - 1) / threads);
-    threads_.for_each((requests.size() + size - 1) / size, [&](size_t batch) {
-      const size_t first = batch * size;
-      std::ranges::move(
-          domain_.play(requests.subspan(first, std::min(size, requests.size() - first)), settings),
-          &episodes[first]);
-    });
-    return episodes;
-  }
-
-  const Domain& domain_;
-  const EpisodeTrainOptions& options_;
-  Range budget_;
-  uint64_t seed_;
-  Threads threads_;
-};
-
-// PPO's ratio means nothing unless the episodes came from the weights that are being updated.
-Episode on_policy_episode(const pb::Episode& message, const std::optional<ModelFile>& model) {
-  if (!message.has_model())
-    throw DataError("wanted episodes of a model, found those of {}", message.planner());
-  const Domain& domain = find_domain(message.instance().domain());
-  Episode episode = read_message(message, domain.episode_shape(), domain.view(message.instance().text()));
-  if (!model)
-    throw UsageError("training on episodes needs --model, the one that expand-trees played them with");
-  if (message.model().weights_hash() != model->weights_hash(0)) {
-    throw DataError("wanted episodes of the --model checkpoint (epoch {}), found those of another (epoch {})",
-                    model->checkpoints()[0].epoch, message.model().epoch());
-  }
-  const auto has_targets = [](const planning::Tree& tree) { return !tree.search_policy.empty(); };
-  if (model->checkpoints()[0].model.network == nn::kAlphaZeroNetwork &&
-      !std::ranges::all_of(episode.trees, has_targets))
-    throw DataError("wanted episodes of a search, found those of --planner {}", message.planner());
-  return episode;
-}
 
 struct Method {
   Range usual_budget;
@@ -112,10 +17,10 @@ struct Method {
 
 void train_on_episodes(stream::Job& job, TrainingRun& run, const EpisodeTrainOptions& options,
                        const Method& method) {
-  std::vector<std::string> instances;
-  std::vector<std::string> validation;
+  Texts instances;
+  Texts validation;
   std::vector<uint64_t> hashes;
-  std::vector<Episode> given;
+  GivenEpisodes given(run.model());
   const auto checked_text = [](const pb::Instance& instance) {
     const Domain& domain = find_domain(instance.domain());
     domain.replay(instance.text(), "");
@@ -125,30 +30,29 @@ void train_on_episodes(stream::Job& job, TrainingRun& run, const EpisodeTrainOpt
   run.read_input({stream::Kind::kInstance, stream::Kind::kEpisode}, [&](const pb::Record& record) {
     const uint64_t hash = stream::content_hash(*stream::instance_of(record));
     if (record.has_episode()) {
-      given.push_back(on_policy_episode(record.episode(), run.model()));
+      given.add(record.episode());
       run.note_trained_on(hash);
     } else {
-      instances.push_back(checked_text(record.instance()));
+      instances.add(checked_text(record.instance()));
       hashes.push_back(hash);
     }
-    if (!given.empty() && !instances.empty()) throw DataError("wanted instances or episodes, found both");
+    if (given.parts() > 0 && !instances.empty()) throw DataError("wanted instances or episodes, found both");
   });
-  run.read_validation({stream::Kind::kInstance}, [&](const pb::Record& record) {
-    validation.push_back(checked_text(record.instance()));
-  });
+  run.read_validation({stream::Kind::kInstance},
+                      [&](const pb::Record& record) { validation.add(checked_text(record.instance())); });
   const Domain& domain = find_domain(run.domain());
   run.split(instances, hashes, validation, domain.tuning().held_back);
 
-  const bool one_update = !given.empty();
+  const bool one_update = given.parts() > 0;
   if (one_update && options.train.epochs.value_or(1) != 1)
     throw UsageError("episodes give exactly one update; leave out --epochs");
   const Range budget = options.trees.budget.value_or(method.usual_budget);
-  const int largest =
-      one_update ? std::ranges::max_element(given, {}, &Episode::budget)->budget : budget.high;
+  const int largest = one_update ? given.largest_budget : budget.high;
   Collector collector(domain, options, budget, job.seed(), job.options().threads);
   const training::Experience experience{
-      [&](const nn::Model& model, int epoch) {
-        return one_update ? std::move(given) : collector.collect(model, epoch, instances);
+      std::max<size_t>(given.parts(), 1),
+      [&](const nn::Model& model, int epoch, size_t part) {
+        return one_update ? given.part(part) : collector.collect(model, epoch, instances);
       },
       [&](const nn::Model& model) { return collector.validate(model, validation); }};
 

@@ -19,31 +19,39 @@ Example example_of(const pb::LabelledTree& tree) {
 
 struct Instances : training::Problems {
   size_t size() const override { return texts.size(); }
-  BoardFeatures features(size_t index) const override { return domain->features(texts[index]); }
+  BoardFeatures features(size_t index) const override { return domain->features(*texts[index]); }
   search::Result solve(size_t index, const search::Settings& settings,
                        const GuideMaker& guides) const override {
-    return domain->solve(texts[index], {}, settings, guides);
+    return domain->solve(*texts[index], {}, settings, guides);
   }
   search::LabelledTree label(size_t index, const search::LabelSettings& settings, const GuideMaker& guides,
                              Rng& rng) const override {
-    return domain->label(texts[index], settings, guides, rng);
+    return domain->label(*texts[index], settings, guides, rng);
   }
   search::Scrambles scramble(size_t index, const search::ScrambleSettings& settings,
                              Rng& rng) const override {
-    return domain->scramble(texts[index], settings, rng);
+    return domain->scramble(*texts[index], settings, rng);
   }
 
   BoundLesson lesson(size_t index, const search::Limits& limits, Rng& rng) const override {
-    return domain->bound_lesson(texts[index], limits, rng);
+    return domain->bound_lesson(*texts[index], limits, rng);
   }
 
   const Domain* domain = nullptr;
-  std::vector<std::string> texts;
+  Texts texts;
 };
 
 // What one stream gave: instances, and for the methods that read trees an example of each.
 struct Input {
-  std::vector<Example> examples;
+  training::Examples trees() const {
+    return {examples.size(), [this](size_t index) { return examples[index]; }};
+  }
+
+  Stock<Example> examples{[](const std::string& bytes) {
+    pb::LabelledTree tree;
+    tree.ParseFromString(bytes);
+    return example_of(tree);
+  }};
   Instances instances;
   std::vector<uint64_t> hashes;
 };
@@ -98,12 +106,12 @@ class HeuristicStage {
     run_.train(untrained, [&](const training::Checkpoint& start, const training::Hardware& hardware) {
       if (method_ == Method::kBound) return make_bound_trainer(start, recipe_.settings, work, hardware);
       if (method_ == Method::kAnytime)
-        return make_anytime_trainer(start, recipe_.settings, training_.examples, work, hardware);
+        return make_anytime_trainer(start, recipe_.settings, training_.trees(), work, hardware);
       if (method_ == Method::kBootstrap)
         return make_bootstrap_trainer(start, recipe_.settings, recipe_.bootstrap, work, hardware);
       if (method_ != Method::kSupervised)
         return make_davi_trainer(start, recipe_.settings, recipe_.davi, work, hardware);
-      return make_supervised_trainer(start, recipe_.settings, training_.examples, validation_.examples,
+      return make_supervised_trainer(start, recipe_.settings, training_.trees(), validation_.trees(),
                                      hardware);
     });
   }
@@ -134,9 +142,12 @@ class HeuristicStage {
     } else if (record.tree().parent().empty()) {
       return;  // its search proved no optimum
     } else {
-      check_board(input.examples.emplace_back(example_of(record.tree())).board);
+      Example example = example_of(record.tree());
+      check_board(example.board);
+      const size_t bytes = example.bytes();
+      input.examples.add(std::move(example), bytes, [&] { return record.tree().SerializeAsString(); });
     }
-    input.instances.texts.push_back(instance.text());
+    input.instances.texts.add(instance.text());
     input.hashes.push_back(stream::content_hash(instance));
   }
 
@@ -145,7 +156,10 @@ class HeuristicStage {
     if (widest_ == 0) first_board_ = board;
     widest_ = std::max(widest_, std::ranges::max(board.extent));
     most_cells_ = std::max(most_cells_, board.cells);
-    if (const int most = kind_ == nn::HeuristicKind::kCoat ? 4096 : 65'536; board.cells > most) {
+    if (const int most = kind_ == nn::HeuristicKind::kCoat ? 4096
+                         : options_.admissible             ? 5000
+                                                           : 65'536;
+        board.cells > most) {
       throw DataError("{} trains on boards of up to {} open squares, and this has {}; train on smaller ones",
                       nn::name_of(kind_), most, board.cells);
     }

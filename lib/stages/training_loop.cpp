@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "core/progress.h"
 #include "stages/messages.h"
@@ -57,6 +58,7 @@ class Loop {
                                 current_.epoch + 1, schedule_.seconds_done()));
     }
     current_.interim.reset();
+    if (!resumed) trainer_.save(current_);  // an untrained network has its weights only now
     if (!options.log_folder.empty())
       log_.emplace(options.log_folder, job.options().command, first_epoch_, resumed ? current_.epoch : -1);
     schedule_.at_pause = [this] {
@@ -65,6 +67,15 @@ class Loop {
   }
 
   void run() {
+    try {
+      run_or_pause();
+    } catch (const training::Diverged&) {
+      give_up();
+    }
+  }
+
+ private:
+  void run_or_pause() {
     try {
       while (std::exchange(midway_, false) || !schedule_.finished()) {
         training::Metrics metrics = trainer_.run_epoch(current_.epoch + 1, schedule_);
@@ -82,11 +93,24 @@ class Loop {
     progress_.log(fmt::format("{}, {:.1f} s", summary(current_), current_.seconds));
   }
 
- private:
+  // The stream gets no trailer, so that no later stage takes it for a finished model.
+  [[noreturn]] void give_up() {
+    if (!written_) job_.writer().write(record_of(current_));
+    const std::string& file = job_.options().output;
+    throw DataError(
+        "the loss is no longer finite in epoch {}; try a lower --learning-rate. The checkpoint of epoch {} "
+        "is kept: "
+        "filter-stream --salvage {}",
+        current_.epoch + 1, current_.epoch,
+        job_.is_resumable() ? file + ".partial" : "reads it from this output");
+  }
+
   // `current_` moves on only once a checkpoint is complete, so one that is due its score never lacks it.
   void advance(int epoch, training::Metrics metrics) {
     const bool due = epoch % checkpoint_interval(options_, epoch) == 0 || schedule_.finished();
-    current_.validation_score = due ? trainer_.validate() : std::nullopt;
+    const std::optional<double> score = due ? trainer_.validate() : std::nullopt;
+    if (!std::isfinite(score.value_or(0))) throw training::Diverged();
+    current_.validation_score = score;
     trainer_.close_epoch();
     trainer_.save(current_);
     current_.epoch = epoch;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/distinct.h"
 #include "core/progress.h"
 #include "core/text.h"
 #include "stages/messages.h"
@@ -29,7 +30,7 @@ TrainingRun::TrainingRun(stream::Job& job, const TrainOptions& options, const Ne
   if (error) throw DataError("{}: cannot make the folder: {}", options.log_folder, error.message());
   if (!options.model.given()) return;
   model_.emplace(options.model.path, options.model.choice("last"), networks, job);
-  training_set_.insert(model_->training_set().begin(), model_->training_set().end());
+  training_set_ = model_->training_set();
 }
 
 void TrainingRun::read_input(std::initializer_list<stream::Kind> kinds,
@@ -69,12 +70,13 @@ void TrainingRun::read(stream::Reader& reader, std::initializer_list<stream::Kin
   job_.add_history(reader.commands());
 }
 
-std::set<uint64_t> TrainingRun::choose_held_back(const std::vector<uint64_t>& hashes, int most) const {
-  if (!options_.validate.empty()) return {};
-  const std::set<uint64_t> distinct(hashes.begin(), hashes.end());
+std::vector<uint64_t> TrainingRun::choose_held_back(std::vector<uint64_t> hashes, int most) {
+  keep_distinct(hashes);
   // The least hashes are an even draw, and the same one when training goes on from a checkpoint.
-  const auto count = std::min<ptrdiff_t>(most, std::ssize(distinct) / 10);
-  return {distinct.begin(), std::next(distinct.begin(), count)};
+  const auto end =
+      hashes.begin() + (options_.validate.empty() ? std::min<ptrdiff_t>(most, std::ssize(hashes) / 10) : 0);
+  training_set_.insert(training_set_.end(), end, hashes.end());
+  return {hashes.begin(), end};
 }
 
 void TrainingRun::train(nn::Model untrained, const TrainerMaker& make_trainer, std::optional<int> epochs) {
@@ -100,9 +102,12 @@ void TrainingRun::train(nn::Model untrained, const TrainerMaker& make_trainer, s
   }
   if (!listed) {
     pb::Record record;
+    keep_distinct(training_set_);
     record.mutable_training_set()->mutable_instance_hashes()->Add(training_set_.begin(), training_set_.end());
     job_.writer().write(record);
   }
+
+  training_set_ = std::vector<uint64_t>();
 
   const auto trainer =
       make_trainer(resumed ? *resumed : first, {options_.device, job_.options().threads, options_.precision});

@@ -2,12 +2,13 @@
 // finding where to resume.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <optional>
-#include <set>
 #include <vector>
 
+#include "stages/stock.h"
 #include "stages/train.h"
 
 namespace coppice::stages {
@@ -32,17 +33,13 @@ class TrainingRun {
   // Moves a tenth of the items, up to the trainer's limit, to `validation` unless --validate was given.
   // Equal instances stay on one side. Notes the rest as trained on.
   template <class Item>
-  void split(std::vector<Item>& items, const std::vector<uint64_t>& hashes, std::vector<Item>& validation,
+  void split(Stock<Item>& items, const std::vector<uint64_t>& hashes, Stock<Item>& validation,
              int usual_most) {
-    const std::set<uint64_t> held = choose_held_back(hashes, options_.held_back.value_or(usual_most));
-    std::vector<Item> kept;
-    for (size_t i = 0; i < items.size(); ++i) {
-      (held.contains(hashes[i]) ? validation : kept).push_back(std::move(items[i]));
-      if (!held.contains(hashes[i])) note_trained_on(hashes[i]);
-    }
-    items = std::move(kept);
+    const std::vector<uint64_t> held = choose_held_back(hashes, options_.held_back.value_or(usual_most));
+    if (held.empty()) return;
+    validation = items.take_if([&](size_t i) { return std::ranges::binary_search(held, hashes[i]); });
   }
-  void note_trained_on(uint64_t hash) { training_set_.insert(hash); }
+  void note_trained_on(uint64_t hash) { training_set_.push_back(hash); }
 
   // Trains and writes checkpoints. `untrained` describes the network if there is no --model.
   // `epochs` replaces the options' limit on epochs.
@@ -51,14 +48,14 @@ class TrainingRun {
  private:
   void read(stream::Reader& reader, std::initializer_list<stream::Kind> kinds,
             const std::function<void(const pb::Record&)>& visit);
-  std::set<uint64_t> choose_held_back(const std::vector<uint64_t>& hashes, int most) const;
+  std::vector<uint64_t> choose_held_back(std::vector<uint64_t> hashes, int most);
 
   stream::Job& job_;
   const TrainOptions& options_;
   std::optional<ModelFile> model_;
   std::string domain_;
   uint64_t input_hash_ = 0;
-  std::set<uint64_t> training_set_;
+  std::vector<uint64_t> training_set_;
 };
 
 }  // namespace coppice::stages

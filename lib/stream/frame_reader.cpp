@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "stream/records.h"
+#include "stream/record_limits.h"
 
 namespace coppice::stream {
 namespace {
@@ -30,6 +30,8 @@ std::optional<std::string_view> FrameReader::next() {
       throw Fault("a record is longer than the limit of 1 GiB");
     }
     if (const size_t start = prefix.CurrentPosition(); has_length && start + length <= rest.size()) {
+      if (has_too_many_parts(rest.substr(start, length)))
+        throw Fault(fmt::format("a record has more parts than the limit of {}", kMaxRecordParts));
       used_ += start + length;
       return rest.substr(start, length);
     }

@@ -69,7 +69,12 @@ void map_records(Job& job, const Source& source, const Mapping& mapping) {
   // A source that throws ends the batch first, so that the records before the fault are not lost.
   std::exception_ptr source_error;
   bool ended = false;
+  // Where much output waits behind a slow instance or a slow reader, the threads let it all go before reading
+  // on.
+  constexpr size_t kMostWaitingBytes = 64 << 20;
+  std::atomic<size_t> waiting_bytes = 0;
   const auto read = [&]() -> std::optional<std::vector<pb::Record>> {
+    if (waiting_bytes > kMostWaitingBytes * job.options().threads) return std::nullopt;
     try {
       while (!ended && batch.size() < mapping.batch) {
         std::optional<pb::Record> record = source.next();
@@ -91,7 +96,7 @@ void map_records(Job& job, const Source& source, const Mapping& mapping) {
     std::vector<Encoded> encoded;
     for (pb::Record& output : mapping.work(inputs)) {
       output.set_position(positions.at(encoded.size() / fan_out));
-      encoded.push_back(encode(output));
+      waiting_bytes += encoded.emplace_back(encode(output)).bytes.size();
     }
     return encoded;
   };
@@ -100,13 +105,15 @@ void map_records(Job& job, const Source& source, const Mapping& mapping) {
   const auto write = [&](const std::vector<Encoded>& encoded) {
     for (size_t i = std::exchange(outputs_to_drop, 0); i < encoded.size(); ++i)
       job.writer().write_encoded(encoded[i]);
+    for (const Encoded& each : encoded) waiting_bytes -= each.bytes.size();
     done += encoded.size() / fan_out;
     if (!progress.due()) return;
     std::optional<double> fraction;
     if (source.count) fraction = static_cast<double>(done) / static_cast<double>(*source.count);
     progress.show(fmt::format("{} done", done), fraction);
   };
-  Threads(job.options().threads).map_in_order(read, work, write);
+  Threads threads(job.options().threads);
+  while (!ended) threads.map_in_order(read, work, write);
   if (source_error) std::rethrow_exception(source_error);
 }
 

@@ -20,7 +20,9 @@ bool opens_with_data(std::string_view message) {
   for (const Kind kind : wanted) {
     if (kind != Kind::kTrainingSet) names += (names.empty() ? "" : " or ") + describe_kind(kind);
   }
-  throw DataError("{}: wanted {}, found {}", place, names, describe_kind(found));
+  const bool is_model = found == Kind::kCheckpoint || found == Kind::kTrainingSet;
+  throw DataError("{}: wanted {}, found {}{}", place, names, describe_kind(found),
+                  is_model ? "; a model goes after --model" : "");
 }
 
 }  // namespace

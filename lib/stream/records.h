@@ -11,7 +11,6 @@ namespace coppice::stream {
 
 inline constexpr std::string_view kMagic = "coppice";
 inline constexpr uint32_t kFormatVersion = 1;
-inline constexpr size_t kMaxRecordBytes = size_t{1} << 30;
 
 using Kind = pb::Record::BodyCase;
 

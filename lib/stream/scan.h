@@ -66,4 +66,21 @@ auto at_place(const RawRecord& raw, const pb::Record& record, const Work& work) 
   }
 }
 
+// Calls work(instance) on any thread, and collect() on what it gives, in order. There must be an instance.
+template <class Work, class Collect>
+void scan_instances(Reader& reader, Threads& threads, const Work& work, const Collect& collect) {
+  bool found = false;
+  threads.map_in_order([&] { return reader.next_raw(); },
+                       [&](const RawRecord& raw) {
+                         const pb::Record record = raw.parse({Kind::kInstance});
+                         return at_place(raw, record, [&] { return work(record.instance()); });
+                       },
+                       [&](const auto& result) {
+                         found = true;
+                         collect(result);
+                       });
+  reader.throw_if_interrupted();
+  if (!found) throw DataError("{}: there are no instances; pipe some in from gen-instances", reader.name());
+}
+
 }  // namespace coppice::stream

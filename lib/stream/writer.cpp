@@ -8,6 +8,7 @@
 
 #include "core/errors.h"
 #include "core/shared_text.h"
+#include "stream/record_limits.h"
 
 namespace coppice::stream {
 namespace {
@@ -34,7 +35,10 @@ std::string delimited(const pb::Record& record) {
 Encoded encode(const pb::Record& record) {
   if (record.ByteSizeLong() > kMaxRecordBytes)
     throw DataError("a record would be longer than the limit of 1 GiB");
-  return {record.SerializeAsString(), reference_of(record)};
+  Encoded encoded{record.SerializeAsString(), reference_of(record)};
+  if (has_too_many_parts(encoded.bytes))
+    throw DataError("a record would have more parts than the limit of {}", kMaxRecordParts);
+  return encoded;
 }
 
 Writer::Writer(OutputFile& file, uint64_t records, std::optional<uint64_t> interim_at)

@@ -44,7 +44,11 @@ void Adam::step(const at::Tensor& gradient, const Step& settings) {
   constexpr double kEpsilon = 1e-8;
   const at::NoGradGuard no_grad;
   const auto steps = static_cast<double>(++steps_);
-  const at::Tensor clipped = gradient * (settings.max_gradient_norm / (gradient.norm() + 1e-6)).clamp_max(1);
+  const at::Tensor norm = gradient.norm();
+  // A norm that overflowed would clip the step to nothing, unnoticed. Zero times it is a NaN for
+  // check_finite().
+  const at::Tensor clipped =
+      gradient * (settings.max_gradient_norm / (norm + 1e-6)).clamp_max(1).add_(norm, 0);
   first_.lerp_(clipped, 1 - kFirstDecay);
   second_.mul_(kSecondDecay).addcmul_(clipped, clipped, 1 - kSecondDecay);
   const at::Tensor spread = (second_ / (1 - std::pow(kSecondDecay, steps))).sqrt_().add_(kEpsilon);
@@ -53,9 +57,7 @@ void Adam::step(const at::Tensor& gradient, const Step& settings) {
 }
 
 void Adam::check_finite() const {
-  if (!std::isfinite((first_.sum() + second_.sum()).item<float>())) {
-    throw DataError("the loss is no longer finite; try a lower --learning-rate");
-  }
+  if (!std::isfinite((first_.sum() + second_.sum() + flat_.sum()).item<float>())) throw Diverged();
 }
 
 void Adam::append_to(AdamState& state) const {
@@ -63,7 +65,5 @@ void Adam::append_to(AdamState& state) const {
   std::ranges::copy(nn::to_floats(first_), std::back_inserter(state.first_moments));
   std::ranges::copy(nn::to_floats(second_), std::back_inserter(state.second_moments));
 }
-
-void check_device(const std::string& device) { nn::choose_device(device); }
 
 }  // namespace coppice::training

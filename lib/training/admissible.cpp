@@ -5,33 +5,28 @@
 namespace coppice::training {
 namespace {
 
-class BoundTrainer : public Trainer {
+class BoundTrainer : public LearnerTrainer {
  public:
   BoundTrainer(const Checkpoint& start, const HeuristicSettings& settings, Workload work,
                const Hardware& hardware)
-      : learner_(start, settings, hardware), work_(std::move(work)) {}
+      : LearnerTrainer(start, settings, hardware), work_(std::move(work)) {}
 
   Metrics run_epoch(int epoch, const Schedule& schedule) override {
     const auto draw = [&](LabelledBatch& part, std::span<Rng> instances) {
       for (Rng& rng : instances)
         part.add_lesson(work_.training.lesson(rng.below(work_.training.size()), work_.limits, rng), rng);
     };
-    return {{"loss", learner_.train(epoch, schedule, draw)}};
+    return {{"loss", learner.train(epoch, schedule, draw)}};
   }
 
   std::optional<double> validate() override {
     if (work_.validation.size() == 0) return std::nullopt;
-    return -learner_.mean_loss(work_.validation.size(), [&](LabelledBatch& batch, size_t index, Rng& rng) {
+    return -learner.mean_loss(work_.validation.size(), [&](LabelledBatch& batch, size_t index, Rng& rng) {
       batch.add_lesson(work_.validation.lesson(index, work_.limits, rng), rng);
     });
   }
 
-  void save(Checkpoint& checkpoint) const override { learner_.save(checkpoint); }
-  Interim interim() const override { return learner_.interim(); }
-  void close_epoch() override { learner_.close_epoch(); }
-
  private:
-  Learner learner_;
   Workload work_;
 };
 

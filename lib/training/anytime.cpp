@@ -7,37 +7,37 @@
 namespace coppice::training {
 namespace {
 
-class AnytimeTrainer : public Trainer {
+class AnytimeTrainer : public LearnerTrainer {
  public:
-  AnytimeTrainer(const Checkpoint& start, const HeuristicSettings& settings,
-                 std::span<const Example> examples, Workload work, const Hardware& hardware)
-      : learner_(start, settings, hardware), examples_(examples), work_(std::move(work)) {
-    if (!start.interim || start.interim->target.empty()) learner_.set_target();
+  AnytimeTrainer(const Checkpoint& start, const HeuristicSettings& settings, const Examples& examples,
+                 Workload work, const Hardware& hardware)
+      : LearnerTrainer(start, settings, hardware), examples_(examples), work_(std::move(work)) {
+    if (!start.interim || start.interim->target.empty()) learner.set_target();
   }
 
   Metrics run_epoch(int epoch, const Schedule& schedule) override {
-    const GuideMaker guides = learner_.target_guides();
+    const GuideMaker guides = learner.target_guides();
     const auto draw = [&](LabelledBatch& part, std::span<Rng> instances) {
       for (Rng& rng : instances) {
-        const size_t index = rng.below(examples_.size());
+        const size_t index = rng.below(examples_.size);
         const search::LabelledTree tree =
             work_.training.label(index, {.limits = work_.limits, .whole_search = true}, guides, rng);
-        part.add_curve(examples_[index], tree, learner_.settings, rng);
+        part.add_curve(*examples_.at(index), tree, learner.settings, rng);
       }
     };
-    return {{"loss", learner_.train(epoch, schedule, draw)}};
+    return {{"loss", learner.train(epoch, schedule, draw)}};
   }
 
   // Minus the logarithm of the real area, in expansions.
   std::optional<double> validate() override {
     if (work_.validation.size() == 0) return std::nullopt;
-    const GuideMaker guides = learner_.guides();
+    const GuideMaker guides = learner.guides();
     std::vector<double> scores(work_.validation.size());
-    learner_.threads.for_each(scores.size(), [&](size_t i) {
+    learner.threads.for_each(scores.size(), [&](size_t i) {
       const search::Result result =
           work_.validation.solve(i, {.bound_share = 0, .limits = work_.limits}, guides);
       double area = 0;
-      double gap = learner_.settings.loss.gap_before_a_plan;
+      double gap = learner.settings.loss.gap_before_a_plan;
       uint64_t since = 0;
       for (const search::TracePoint& point : result.trace) {
         if (!point.cost) continue;
@@ -49,24 +49,20 @@ class AnytimeTrainer : public Trainer {
     return std::accumulate(scores.begin(), scores.end(), 0.0) / static_cast<double>(scores.size());
   }
 
-  void save(Checkpoint& checkpoint) const override { learner_.save(checkpoint); }
-  Interim interim() const override { return learner_.interim(); }
-
   void close_epoch() override {
-    learner_.set_target();
-    learner_.close_epoch();
+    learner.set_target();
+    learner.close_epoch();
   }
 
  private:
-  Learner learner_;
-  std::span<const Example> examples_;
+  Examples examples_;
   Workload work_;
 };
 
 }  // namespace
 
 std::unique_ptr<Trainer> make_anytime_trainer(const Checkpoint& start, const HeuristicSettings& settings,
-                                              std::span<const Example> examples, const Workload& work,
+                                              const Examples& examples, const Workload& work,
                                               const Hardware& hardware) {
   return std::make_unique<AnytimeTrainer>(start, settings, examples, work, hardware);
 }

@@ -23,11 +23,11 @@ Example example_of(BoardFeatures board, const search::LabelledTree& tree) {
   return example;
 }
 
-class BootstrapTrainer : public Trainer {
+class BootstrapTrainer : public LearnerTrainer {
  public:
   BootstrapTrainer(const Checkpoint& start, const HeuristicSettings& settings,
                    const BootstrapSettings& bootstrap, Workload work, const Hardware& hardware)
-      : learner_(start, settings, hardware),
+      : LearnerTrainer(start, settings, hardware),
         bootstrap_(bootstrap),
         work_(std::move(work)),
         last_(start.metrics) {
@@ -36,7 +36,7 @@ class BootstrapTrainer : public Trainer {
     if (start.interim->replay.size() != drawn_.size())
       throw DataError("the checkpoint's round does not fit the input");
     examples_ = start.interim->replay;
-    learner_.threads.for_each(drawn_.size(), [&](size_t i) {
+    learner.threads.for_each(drawn_.size(), [&](size_t i) {
       if (is_solved(examples_[i])) examples_[i].set_board(work_.training.features(drawn_[i]));
     });
   }
@@ -49,8 +49,8 @@ class BootstrapTrainer : public Trainer {
 
     const bool searched = search(epoch, /*scrambled=*/false, schedule);
     if (const std::string line = judge_round(epoch); searched && !line.empty()) work_.tell(line);
-    if (round_["for_coverage"] > 0) learner_.settings.loss = bootstrap_.for_coverage;
-    if (round_.contains("coverage") ? round_["coverage"] < kLeastCoverage : learner_.tallies["solved"] == 0)
+    if (round_["for_coverage"] > 0) learner.settings.loss = bootstrap_.for_coverage;
+    if (round_.contains("coverage") ? round_["coverage"] < kLeastCoverage : learner.tallies["solved"] == 0)
       search(epoch, /*scrambled=*/true, schedule);
 
     std::vector<const Example*> solved;
@@ -58,23 +58,22 @@ class BootstrapTrainer : public Trainer {
       if (is_solved(example)) solved.push_back(&example);
     }
     const auto draw = [&](LabelledBatch& part, std::span<Rng> instances) {
-      for (Rng& rng : instances) part.add_example(*solved[rng.below(solved.size())], learner_.settings, rng);
+      for (Rng& rng : instances) part.add_example(*solved[rng.below(solved.size())], learner.settings, rng);
     };
-    if (!solved.empty()) round_["loss"] = learner_.train(epoch, schedule, draw);
+    if (!solved.empty()) round_["loss"] = learner.train(epoch, schedule, draw);
     return round_;
   }
 
-  std::optional<double> validate() override { return search_score(learner_, work_, limits()); }
-  void save(Checkpoint& checkpoint) const override { learner_.save(checkpoint); }
+  std::optional<double> validate() override { return search_score(learner, work_, limits()); }
 
   Interim interim() const override {
-    Interim interim = learner_.interim();
+    Interim interim = learner.interim();
     for (const Example& example : examples_) interim.replay.push_back({{}, example.states, example.pieces});
     return interim;
   }
 
   void close_epoch() override {
-    learner_.close_epoch();
+    learner.close_epoch();
     last_ = round_;
     drawn_.clear();
     examples_.clear();
@@ -91,7 +90,7 @@ class BootstrapTrainer : public Trainer {
   void draw_instances(int epoch) {
     drawn_.resize(work_.training.size());
     std::iota(drawn_.begin(), drawn_.end(), 0);
-    Rng(learner_.seed, epoch).shuffle(drawn_);
+    Rng(learner.seed, epoch).shuffle(drawn_);
     drawn_.resize(std::min<size_t>(drawn_.size(), bootstrap_.instances));
     examples_.resize(drawn_.size());
   }
@@ -106,8 +105,8 @@ class BootstrapTrainer : public Trainer {
   // Sets the round's coverage and describes it, unless the end of training left too few searches to tell.
   std::string judge_round(int epoch) {
     constexpr size_t kLeastSearches = 20;
-    const double made = learner_.tallies["made"];
-    const double solved = learner_.tallies["solved"];
+    const double made = learner.tallies["made"];
+    const double solved = learner.tallies["solved"];
     if (made < static_cast<double>(std::min(kLeastSearches, drawn_.size()))) return "";
     const double coverage = round_["coverage"] = solved / made;
     std::string line =
@@ -122,17 +121,17 @@ class BootstrapTrainer : public Trainer {
   // Searches the unsolved, from where an interim checkpoint left off. False if that was the end.
   // With a time limit it leaves half of what remains for training.
   bool search(int epoch, bool scrambled, const Schedule& schedule) {
-    double& done = learner_.tallies[scrambled ? "scrambles_searched" : "searched"];
+    double& done = learner.tallies[scrambled ? "scrambles_searched" : "searched"];
     auto next = static_cast<size_t>(done);
     if (next >= drawn_.size()) return false;
-    const GuideMaker guides = learner_.guides();
+    const GuideMaker guides = learner.guides();
     const double reserve = std::min(schedule.seconds_left() / 2, 1e18);
     const auto attempt = [&](size_t i) -> Attempt {
       const double left = schedule.seconds_left() - reserve;
       if (is_solved(examples_[i]) || left <= 0) return {};
       search::Limits cut = limits();
       cut.seconds = std::min(cut.seconds, left);
-      Rng rng(learner_.seed, epoch, drawn_[i]);
+      Rng rng(learner.seed, epoch, drawn_[i]);
       const search::LabelledTree tree = work_.training.label(
           drawn_[i],
           {.detours = bootstrap_.detours, .limits = cut, .needs_proof = false, .scrambled = scrambled},
@@ -142,18 +141,17 @@ class BootstrapTrainer : public Trainer {
       return {true, example_of(work_.training.features(drawn_[i]), tree)};
     };
     const auto keep = [&](Attempt result) {
-      if (!scrambled && result.made) ++learner_.tallies["made"];
-      if (!scrambled && is_solved(result.example)) ++learner_.tallies["solved"];
+      if (!scrambled && result.made) ++learner.tallies["made"];
+      if (!scrambled && is_solved(result.example)) ++learner.tallies["solved"];
       if (is_solved(result.example)) examples_[static_cast<size_t>(done)] = std::move(result.example);
       ++done;
       schedule.at_pause();
     };
-    learner_.threads.map_in_order([&] { return next < drawn_.size() ? std::optional(next++) : std::nullopt; },
-                                  attempt, keep);
+    learner.threads.map_in_order([&] { return next < drawn_.size() ? std::optional(next++) : std::nullopt; },
+                                 attempt, keep);
     return true;
   }
 
-  Learner learner_;
   BootstrapSettings bootstrap_;
   Workload work_;
   Metrics last_;  // of the round before

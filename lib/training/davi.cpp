@@ -10,23 +10,23 @@
 namespace coppice::training {
 namespace {
 
-class DaviTrainer : public Trainer {
+class DaviTrainer : public LearnerTrainer {
  public:
   DaviTrainer(const Checkpoint& start, const HeuristicSettings& settings, const DaviSettings& davi,
               Workload work, const Hardware& hardware)
-      : learner_(start, settings, hardware), davi_(davi), work_(std::move(work)) {
-    if (!start.interim || start.interim->target.empty()) learner_.set_target();
+      : LearnerTrainer(start, settings, hardware), davi_(davi), work_(std::move(work)) {
+    if (!start.interim || start.interim->target.empty()) learner.set_target();
   }
 
   Metrics run_epoch(int epoch, const Schedule& schedule) override {
-    double& renewals = learner_.tallies["renewals"];
+    double& renewals = learner.tallies["renewals"];
     const auto draw = [&](LabelledBatch& part, std::span<Rng> instances) {
       for (Rng& rng : instances) add_instance(part, rng);
     };
-    if (davi_.by_walk) return {{"loss", learner_.train(epoch, schedule, draw)}};
-    const double loss = learner_.train(epoch, schedule, draw, davi_.check_every, [&](double recent_loss) {
+    if (davi_.by_walk) return {{"loss", learner.train(epoch, schedule, draw)}};
+    const double loss = learner.train(epoch, schedule, draw, davi_.check_every, [&](double recent_loss) {
       if (recent_loss >= davi_.threshold) return;
-      learner_.set_target();
+      learner.set_target();
       ++renewals;
     });
     if (renewals == 0 && !schedule.out_of_time() && !std::exchange(told_, true)) {
@@ -35,19 +35,17 @@ class DaviTrainer : public Trainer {
                       "network is renewed once an epoch",
                       epoch, davi_.threshold));
     }
-    const size_t states = learner_.updates_made() * learner_.settings.batch * learner_.settings.states;
+    const size_t states = learner.updates_made() * learner.settings.batch * learner.settings.states;
     return {{"loss", loss},
-            {"successors", learner_.tallies["successors"] / static_cast<double>(states)},
+            {"successors", learner.tallies["successors"] / static_cast<double>(states)},
             {"thresholds_reached", renewals}};
   }
 
-  std::optional<double> validate() override { return search_score(learner_, work_, work_.limits); }
-  void save(Checkpoint& checkpoint) const override { learner_.save(checkpoint); }
-  Interim interim() const override { return learner_.interim(); }
+  std::optional<double> validate() override { return search_score(learner, work_, work_.limits); }
 
   void close_epoch() override {
-    learner_.set_target();
-    learner_.close_epoch();
+    learner.set_target();
+    learner.close_epoch();
   }
 
  private:
@@ -58,7 +56,7 @@ class DaviTrainer : public Trainer {
     Lookahead& ahead = part.lookahead;
     part.inputs.set_board(board, symmetry());
     const search::Scrambles scrambles =
-        work_.training.scramble(index, {learner_.settings.states, davi_.most_moves, !davi_.by_walk}, rng);
+        work_.training.scramble(index, {learner.settings.states, davi_.most_moves, !davi_.by_walk}, rng);
     ahead.successors.set_board(board, symmetry());
 
     const auto& states = scrambles.states;
@@ -70,13 +68,13 @@ class DaviTrainer : public Trainer {
       const auto& state = states[i];
       if (davi_.by_walk) {
         part.add_target(pieces(i), state.base, static_cast<float>(state.walked), true,
-                        1 / static_cast<float>(learner_.settings.states));
+                        1 / static_cast<float>(learner.settings.states));
         continue;
       }
       const bool has_target = state.is_goal || state.strayed || state.successors > 0;
       part.inputs.add_state(pieces(i), state.base);
       ahead.states.insert(ahead.states.end(),
-                          {state.base, has_target ? 1 / static_cast<float>(learner_.settings.states) : 0,
+                          {state.base, has_target ? 1 / static_cast<float>(learner.settings.states) : 0,
                            state.is_goal ? 0 : Lookahead::kNoPlan, state.strayed ? 1.0F : 0.0F});
       for (size_t next = i + 1; next <= i + state.successors; ++next) {
         ahead.successors.add_state(pieces(next), states[next].base);
@@ -87,7 +85,6 @@ class DaviTrainer : public Trainer {
     }
   }
 
-  Learner learner_;
   DaviSettings davi_;
   Workload work_;
   bool told_ = false;

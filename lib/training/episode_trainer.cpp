@@ -68,14 +68,24 @@ void EpisodeTrainer::save(Checkpoint& checkpoint) const {
   for (const Part& part : parts_) part.adam->append_to(checkpoint.optimiser);
 }
 
+// But for the return, the figures are those of the first part that has steps.
 Metrics EpisodeTrainer::run_epoch(int epoch, const Schedule& schedule) {
-  const std::vector<planning::Episode> episodes = experience_.collect(current_model(), epoch);
-  if (std::ranges::all_of(episodes, [](const planning::Episode& episode) { return episode.steps.empty(); }))
-    throw DataError("the episodes have no steps to learn from");
-  Metrics metrics = update(make_samples(episodes), {epoch, schedule});
-  for (const Part& part : parts_) part.adam->check_finite();
-  for (const auto& episode : episodes)
-    metrics["return"] += episode.total_reward / static_cast<double>(episodes.size());
+  Metrics metrics;
+  double total_return = 0;
+  size_t count = 0;
+  for (size_t number = 0; number < experience_.parts; ++number) {
+    const std::vector<planning::Episode> episodes = experience_.collect(current_model(), epoch, number);
+    for (const auto& episode : episodes) total_return += episode.total_reward;
+    count += episodes.size();
+    if (std::ranges::all_of(episodes, [](const planning::Episode& episode) { return episode.steps.empty(); }))
+      continue;
+    metrics.merge(update(make_samples(episodes), {epoch, schedule}));
+    for (const Part& part : parts_) part.adam->check_finite();
+  }
+  if (metrics.empty())
+    throw DataError(
+        "the episodes have no steps to learn from; use instances that are not solved at the start");
+  metrics["return"] = total_return / static_cast<double>(count);
   return metrics;
 }
 

@@ -30,8 +30,9 @@ struct PpoSettings {
 
 // Where episodes come from. Each call is given the current weights.
 struct Experience {
+  size_t parts;  // of an epoch, each of which is learned from in turn
   // Episodes sampled from that policy, with their trees.
-  std::function<std::vector<planning::Episode>(const nn::Model&, int epoch)> collect;
+  std::function<std::vector<planning::Episode>(const nn::Model&, int epoch, size_t part)> collect;
   std::function<std::optional<double>(const nn::Model&)> validate;
 };
 

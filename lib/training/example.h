@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
+#include <memory>
 #include <vector>
 
 #include "core/errors.h"
@@ -29,9 +31,20 @@ struct Example {
     if (!std::ranges::all_of(pieces, on_board)) throw DataError("the labelled tree is malformed");
   }
 
+  size_t bytes() const {
+    return states.capacity() * sizeof(State) + pieces.capacity() * sizeof(Piece) +
+           board.cells * (sizeof(float) * board.channels + sizeof(int32_t) * (BoardFeatures::kStencil + 3));
+  }
+
   BoardFeatures board;
   std::vector<State> states;
   std::vector<Piece> pieces;  // [states, pieces per state]
+};
+
+// Examples that need not all be in memory. Any thread may ask for one.
+struct Examples {
+  size_t size;
+  std::function<std::shared_ptr<const Example>(size_t index)> at;
 };
 
 }  // namespace coppice::training

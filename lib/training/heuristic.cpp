@@ -5,29 +5,23 @@
 namespace coppice::training {
 namespace {
 
-class SupervisedTrainer : public Trainer {
+class SupervisedTrainer : public LearnerTrainer {
  public:
-  SupervisedTrainer(const Checkpoint& start, const HeuristicSettings& settings,
-                    std::span<const Example> training, std::span<const Example> validation,
-                    const Hardware& hardware)
-      : learner_(start, settings, hardware), training_(training), validation_(validation) {}
+  SupervisedTrainer(const Checkpoint& start, const HeuristicSettings& settings, const Examples& training,
+                    const Examples& validation, const Hardware& hardware)
+      : LearnerTrainer(start, settings, hardware), training_(training), validation_(validation) {}
 
   Metrics run_epoch(int epoch, const Schedule& schedule) override {
-    return {{"loss", learner_.train(epoch, schedule, training_)}};
+    return {{"loss", learner.train(epoch, schedule, training_)}};
   }
 
   std::optional<double> validate() override {
-    return validation_.empty() ? std::nullopt : std::optional(-learner_.loss_on(validation_));
+    return validation_.size == 0 ? std::nullopt : std::optional(-learner.loss_on(validation_));
   }
 
-  void save(Checkpoint& checkpoint) const override { learner_.save(checkpoint); }
-  Interim interim() const override { return learner_.interim(); }
-  void close_epoch() override { learner_.close_epoch(); }
-
  private:
-  Learner learner_;
-  std::span<const Example> training_;
-  std::span<const Example> validation_;
+  Examples training_;
+  Examples validation_;
 };
 
 }  // namespace
@@ -57,8 +51,7 @@ nn::Model heuristic_model(const std::string& domain, nn::HeuristicKind kind, con
 }
 
 std::unique_ptr<Trainer> make_supervised_trainer(const Checkpoint& start, const HeuristicSettings& settings,
-                                                 std::span<const Example> training,
-                                                 std::span<const Example> validation,
+                                                 const Examples& training, const Examples& validation,
                                                  const Hardware& hardware) {
   return std::make_unique<SupervisedTrainer>(start, settings, training, validation, hardware);
 }

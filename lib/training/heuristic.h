@@ -95,12 +95,11 @@ nn::Model heuristic_model(const std::string& domain, nn::HeuristicKind kind, con
 
 // The examples and the problems must outlive the trainer.
 std::unique_ptr<Trainer> make_supervised_trainer(const Checkpoint& start, const HeuristicSettings& settings,
-                                                 std::span<const Example> training,
-                                                 std::span<const Example> validation,
+                                                 const Examples& training, const Examples& validation,
                                                  const Hardware& hardware);
 // Example i is the tree of training problem i.
 std::unique_ptr<Trainer> make_anytime_trainer(const Checkpoint& start, const HeuristicSettings& settings,
-                                              std::span<const Example> examples, const Workload& work,
+                                              const Examples& examples, const Workload& work,
                                               const Hardware& hardware);
 std::unique_ptr<Trainer> make_bound_trainer(const Checkpoint& start, const HeuristicSettings& settings,
                                             const Workload& work, const Hardware& hardware);

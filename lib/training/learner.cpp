@@ -212,19 +212,19 @@ void Learner::train_ahead(const Epoch& epoch) {
                        kBatchesPerThread);
 }
 
-double Learner::train(int epoch, const Schedule& schedule, std::span<const Example> examples) {
+double Learner::train(int epoch, const Schedule& schedule, const Examples& examples) {
   return train(epoch, schedule, [&](LabelledBatch& part, std::span<Rng> instances) {
-    for (Rng& rng : instances) part.add_example(examples[rng.below(examples.size())], settings, rng);
+    for (Rng& rng : instances) part.add_example(*examples.at(rng.below(examples.size)), settings, rng);
   });
 }
 
-double Learner::loss_on(std::span<const Example> examples) {
+double Learner::loss_on(const Examples& examples) {
   constexpr int kLeastStates = 16;
   HeuristicSettings drawing = settings;
   drawing.states =
       std::max(settings.states, std::min(kLeastStates, boards_in_memory(input.kind, settings.most_cells)));
-  return mean_loss(examples.size(), [&](LabelledBatch& batch, size_t i, Rng& rng) {
-    batch.add_example(examples[i], drawing, rng);
+  return mean_loss(examples.size, [&](LabelledBatch& batch, size_t i, Rng& rng) {
+    batch.add_example(*examples.at(i), drawing, rng);
   });
 }
 
@@ -267,6 +267,8 @@ void Learner::close_epoch() {
   torch_->losses.clear();
   tallies.clear();
 }
+
+void check_device(const std::string& device) { nn::choose_device(device); }
 
 std::optional<double> search_score(Learner& learner, const Workload& work, search::Limits limits) {
   constexpr double kUnsolved = -200;

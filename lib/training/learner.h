@@ -20,10 +20,10 @@ class Learner {
   // check() is given their mean loss.
   double train(int epoch, const Schedule& schedule, const Draw& draw, int check_every = 0,
                const std::function<void(double)>& check = {});
-  double train(int epoch, const Schedule& schedule, std::span<const Example> examples);
+  double train(int epoch, const Schedule& schedule, const Examples& examples);
 
   // The mean loss, always on the same draw of states.
-  double loss_on(std::span<const Example> examples);
+  double loss_on(const Examples& examples);
   // The same for so many instances, each put in a batch of its own.
   double mean_loss(size_t count, const std::function<void(LabelledBatch&, size_t index, Rng&)>& add);
 
@@ -51,6 +51,20 @@ class Learner {
   void train_ahead(const Epoch& epoch);
 
   std::unique_ptr<Torch> torch_;
+};
+
+// A method whose state is its learner's.
+class LearnerTrainer : public Trainer {
+ public:
+  LearnerTrainer(const Checkpoint& start, const HeuristicSettings& settings, const Hardware& hardware)
+      : learner(start, settings, hardware) {}
+
+  void save(Checkpoint& checkpoint) const final { learner.save(checkpoint); }
+  Interim interim() const override { return learner.interim(); }
+  void close_epoch() override { learner.close_epoch(); }
+
+ protected:
+  Learner learner;
 };
 
 // A validation score from first plans at weight 1. A plan 1% longer counts as much as 10% more expansions,

@@ -68,13 +68,25 @@ read_arguments() {
   command -v sbatch >/dev/null || fail "sbatch is not on the PATH; run this on a Slurm cluster" 1
 }
 
+# check TOOL ARGUMENT...
+# So that a mistake does not wait in the queue first. A job that waits for another may lack its inputs until then.
+check() {
+  local inputs input
+  command -v "$1" >/dev/null || fail "there is no tool named '$1' on the PATH"
+  inputs=$("$@" --dry-run) || exit
+  while read -r input; do
+    [[ $input != - ]] || fail "a job has no standard input; name a file for $1 to read"
+    [[ -z $input || -e $input || -n ${after:-} || " ${sbatch_options[*]}" =~ \ (--dep|-d) ]] || fail "$input: there is no such file" 1
+  done <<<"$inputs"
+}
+
 # submit LOG SBATCH_OPTION... -- OUTPUT TOOL ARGUMENT...
 # Prints the job's number. It waits for the jobs in $after, and is cancelled if one of those fails.
 submit() {
   local log=$1 own=() tool job
   shift
   while [[ $1 != -- ]]; do own+=("$1") && shift; done
-  tool=$(command -v "$3") || fail "there is no tool named '$3' on the PATH"
+  tool=$(command -v "$3")
   [[ -z ${after:-} ]] || own+=(--dependency="afterok:$after")
   job=$(sbatch --parsable --requeue --signal=B:USR1@30 --open-mode=append --kill-on-invalid-dep=yes \
     --job-name="$(basename "$tool")" --output="$log" "${sbatch_options[@]}" "${own[@]}" \
@@ -88,6 +100,7 @@ literal() { echo "${1//%/%%}"; }
 
 # submit_one OUTPUT TOOL ARGUMENT...
 submit_one() {
+  check "${@:2}"
   mkdir -p "$(dirname "$1")"
   submit "$(literal "$1").log" -- "$@"
 }
@@ -106,6 +119,8 @@ submit_trainer() {
 # The same as an array and its merge. Prints the merge's number.
 submit_array() {
   local parts=$1.shards array files=() shard
+  [[ $(basename "$2") != train-* ]] || fail "a trainer has no shards; submit it with train.sh"
+  check "${@:2}" --shard 0/1
   mkdir -p "$parts"
   array=$(submit "$(literal "$parts")/%a.log" --array="0-$((shards - 1))$at_once" -- "$parts" "${@:2}" --shard "$shards") || exit
   for ((shard = 0; shard < shards; ++shard)); do files+=("$parts/$shard-of-$shards.pbz"); done

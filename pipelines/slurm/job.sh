@@ -18,7 +18,7 @@ if [[ -n ${SLURM_ARRAY_TASK_ID:-} ]]; then
 fi
 command+=(-o "$output")
 case $(basename "${command[0]}") in
-  check-domain | dump-stream | eval | evaluate) ;; # these write text, and start again
+  audit-heuristic | check-domain | dump-stream | eval | evaluate) ;; # these write text, and start again
   *) command+=(--resume) ;;
 esac
 

@@ -85,6 +85,22 @@ BOOST_AUTO_TEST_CASE(expansion_ends_when_the_tree_is_exhausted) {
   BOOST_TEST((episodes[0].plan == "R" && episodes[0].transitions == 1U && episodes[0].solved));
 }
 
+BOOST_AUTO_TEST_CASE(mcts_takes_a_goal_that_is_one_move_away) {
+  for (const auto& [name, text] : {std::pair("tiles", "blank-first 1 0 2 3 4 5 6 7 8"),
+                                   {"cube", "R"},
+                                   {"sokoban", "#######\n#     #\n# @$. #\n#     #\n#######\n"}}) {
+    for (uint64_t key = 0; key < 20; ++key) {
+      const std::vector<planning::EpisodeRequest> requests{{text, key}};
+      const planning::Episode episode = find_domain(name).play(requests, {.budget = {100, 100}})[0];
+      BOOST_TEST((episode.solved && episode.steps.size() == 1U));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_plan_cannot_pass_through_the_goal) {
+  BOOST_CHECK_THROW(find_domain("cube").replay("R", "R' U U'"), DataError);
+}
+
 BOOST_AUTO_TEST_CASE(mcts_balances_the_pole) {
   const Domain& domain = find_domain("cartpole");
   for (const auto& episode :

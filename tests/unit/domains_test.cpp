@@ -1,8 +1,9 @@
-// Tiles, the cube and grids against published counts and brute force, and every algorithm on every domain.
+// Tiles, the cube and grids against published counts and brute force, and every domain's node counts.
 #include <boost/test/unit_test.hpp>
 #include <map>
 #include <numbers>
 
+#include "brute_force.h"
 #include "core/shared_text.h"
 #include "domains/cube/patterns.h"
 #include "domains/cube/puzzle.h"
@@ -15,88 +16,14 @@ namespace {
 
 using search::Algorithm;
 using search::Status;
-
-template <class P>
-std::map<typename P::State, int> distances_from_goal(const P& puzzle, int most) {
-  std::map<typename P::State, int> distances{{puzzle.goal(), 0}};
-  std::vector<typename P::State> layer{puzzle.goal()};
-  for (int depth = 1; depth <= most; ++depth) {
-    for (const auto& state : std::exchange(layer, {})) {
-      puzzle::for_each_move(puzzle, state, [&](int /*action*/, const auto& next, int /*cost*/) {
-        if (distances.emplace(next, depth).second) layer.push_back(next);
-      });
-    }
-  }
-  return distances;
-}
-
-std::string generated(const std::string& name, const std::map<std::string, std::string>& given, int number) {
-  std::map<std::string, std::string> options = given;
-  for (const GeneratorOption& option : find_domain(name).generator_options())
-    options.emplace(option.name, option.default_value);
-  Rng rng(number);
-  return find_domain(name).generator(options)(rng);
-}
-
-// From the text alone, by relaxing every move until none helps.
-std::optional<double> shortest_path(const std::vector<std::string>& rows, int start, int goal) {
-  const auto side = static_cast<int>(rows.size());
-  std::vector<double> costs(rows.size() * rows.size(), kForever);
-  costs[start] = 0;
-  for (std::vector<double> before; before != costs;) {
-    before = costs;
-    for (int i = 0; i < 9 * side * side; ++i) {
-      const int x = i / 9 % side;
-      const int y = i / 9 / side;
-      const int to_x = x + i % 3 - 1;
-      const int to_y = y + i % 9 / 3 - 1;
-      const auto can_enter = [&](int across, int down) {
-        return rows[down][across] == '.' || (rows[down][across] == 'W' && rows[y][x] == 'W');
-      };
-      if (std::min(to_x, to_y) < 0 || std::max(to_x, to_y) >= side || !can_enter(to_x, to_y) ||
-          !can_enter(to_x, y) || !can_enter(x, to_y))
-        continue;
-      costs[to_y * side + to_x] =
-          std::min(costs[to_y * side + to_x], costs[i / 9] + std::hypot(to_x - x, to_y - y));
-    }
-  }
-  return costs[goal] == kForever ? std::nullopt : std::optional(costs[goal]);
-}
+using test::distances_from_goal;
+using test::generated;
+using test::shortest_path;
 
 struct Case {
   std::string domain;
   std::map<std::string, std::string> options;
 };
-
-const std::vector<Case> small_cases{{"sokoban", {{"size", "8"}, {"boxes", "3"}}},
-                                    {"maze", {{"size", "15"}}},
-                                    {"tsp", {{"size", "9"}}},
-                                    {"tiles", {{"size", "3x2-3"}, {"goal", "blank-last"}}},
-                                    {"tiles", {{"size", "6x3"}, {"scramble", "0-14"}}},
-                                    {"grid", {{"size", "16"}}},
-                                    {"cube", {{"scramble", "0-4"}}}};
-
-class RandomGuide : public Guide {
- public:
-  void add(const PieceBatch& /*batch*/) override {}
-  void estimate(std::span<float> costs_to_go) override {
-    for (float& cost : costs_to_go) cost = static_cast<float>(rng_.uniform(0, 8));
-  }
-
- private:
-  Rng rng_{1};
-};
-
-void check_claims(const Domain& domain, const std::string& text, const search::Result& result,
-                  double optimum) {
-  BOOST_TEST_INFO_SCOPE(text);
-  BOOST_REQUIRE(result.lower_bound.value() <= optimum);
-  for (const auto& point : result.trace) BOOST_REQUIRE(point.lower_bound <= optimum);
-  BOOST_REQUIRE((result.status != Status::kOptimal || result.cost == optimum));
-  if (!result.cost) return;
-  const planning::Replay replay = domain.replay(text, result.plan);
-  BOOST_REQUIRE((replay.solved && replay.cost == *result.cost));
-}
 
 BOOST_AUTO_TEST_SUITE(domains_test)
 
@@ -186,38 +113,6 @@ BOOST_AUTO_TEST_CASE(grids_agree_with_brute_force_with_water_and_shared_maps) {
     unsolvable += optimum ? 0 : 1;
   }
   BOOST_TEST((unsolvable > 20 && unsolvable < 200));
-}
-
-BOOST_AUTO_TEST_CASE(every_algorithm_is_sound_on_every_domain_and_all_but_a_beam_prove) {
-  const GuideMaker random = [](const BoardFeatures& /*board*/) { return std::make_unique<RandomGuide>(); };
-  int beams_short_of_a_proof = 0;
-  for (const Case& each : small_cases) {
-    const Domain& domain = find_domain(each.domain);
-    for (int number = 0; number < 12; ++number) {
-      const std::string text = generated(each.domain, each.options, number);
-      const double optimum = domain.solve(text, {"none", ""}, {}, {}).cost.value();
-      for (const Algorithm algorithm :
-           {Algorithm::kAwa, Algorithm::kAra, Algorithm::kRectangle, Algorithm::kBeam}) {
-        search::Settings settings{.weight = number % 4 == 1 || each.domain == "cube" ? 1.3 : 4,
-                                  .bound_share = number % 3 * 0.3,
-                                  .batch = 1 + number % 5,
-                                  .algorithm = algorithm,
-                                  .width = 1 + number,
-                                  .aspect = 1 + number % 2 * 9};
-        // A beam that has lost its way can go on for ever.
-        if (algorithm == Algorithm::kBeam) settings.limits.expansions = 5000;
-        const GuideMaker guide = number % 4 == 1 ? random : nullptr;
-        const search::Result result = domain.solve(text, {}, settings, guide);
-        check_claims(domain, text, result, optimum);
-        BOOST_REQUIRE((result.status == Status::kOptimal || algorithm == Algorithm::kBeam));
-        beams_short_of_a_proof += result.status == Status::kOptimal ? 0 : 1;
-        settings.first = number % 2 == 0;
-        settings.limits.expansions = result.expansions / 2;
-        check_claims(domain, text, domain.solve(text, {}, settings, guide), optimum);
-      }
-    }
-  }
-  BOOST_TEST(beams_short_of_a_proof > 5);
 }
 
 // A change that is only for speed leaves these as they are.

@@ -1,6 +1,7 @@
 #include <boost/test/unit_test.hpp>
 #include <cmath>
 
+#include "brute_force.h"
 #include "domains/sokoban/generator.h"
 #include "domains/sokoban/sokoban.h"
 #include "levels.h"
@@ -31,20 +32,6 @@ const std::vector<Case>& cases() {
   }();
   return all;
 }
-
-// Gives each child the next of its values, in a cycle.
-class HostileGuide : public Guide {
- public:
-  explicit HostileGuide(std::vector<float> values) : values_(std::move(values)) {}
-  void add(const PieceBatch& /*batch*/) override {}
-  void estimate(std::span<float> costs_to_go) override {
-    for (float& cost : costs_to_go) cost = values_[calls_++ % values_.size()];
-  }
-
- private:
-  std::vector<float> values_;
-  size_t calls_ = 0;
-};
 
 Result solve(const std::string& text, const Settings& settings, const SpaceOptions& options = {},
              const GuideMaker& guide = {}) {
@@ -91,17 +78,9 @@ BOOST_AUTO_TEST_CASE(every_variant_agrees_with_brute_force) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(no_guide_can_break_a_proof) {
-  for (const std::vector<float>& values :
-       {std::vector<float>{0}, {-5, 1e30F}, {NAN, 3, INFINITY, -INFINITY}, {90, 0, 40}}) {
-    check_proofs({.weight = 1.5}, {},
-                 [&](const BoardFeatures& /*board*/) { return std::make_unique<HostileGuide>(values); });
-  }
-}
-
 BOOST_AUTO_TEST_CASE(bounds_hold_while_nodes_wait_for_a_batch) {
   const GuideMaker guide = [](const BoardFeatures& /*board*/) {
-    return std::make_unique<HostileGuide>(std::vector<float>{90, 0, 40});
+    return std::make_unique<test::HostileGuide>(std::vector<float>{90, 0, 40});
   };
   for (const int batch : {3, 1000}) {
     check_proofs({.batch = batch}, {}, guide);

@@ -1,6 +1,7 @@
 #include <boost/test/unit_test.hpp>
 #include <numeric>
 
+#include "brute_force.h"
 #include "core/errors.h"
 #include "domains/tsp/edge_space.h"
 #include "domains/tsp/path_space.h"
@@ -12,39 +13,8 @@
 namespace coppice::tsp {
 namespace {
 
-// Bellman's recursion over sets of cities.
-double shortest_tour(const Problem& problem) {
-  const int size = problem.cities();
-  std::vector<std::vector<double>> best(size_t{1} << size, std::vector<double>(size, kForever));
-  best[1][0] = 0;
-  for (size_t set = 1; set < best.size(); set += 2) {
-    for (int last = 0; last < size; ++last) {
-      for (int next = 1; next < size; ++next) {
-        double& longer = best[set | size_t{1} << next][next];
-        if ((set >> next & 1) == 0) longer = std::min(longer, best[set][last] + problem.ticks(last, next));
-      }
-    }
-  }
-  double least = kForever;
-  for (int last = 1; last < size; ++last) least = std::min(least, best.back()[last] + problem.ticks(last, 0));
-  return least / problem.ticks_per_unit();
-}
-
-// Every metric, with ties, repeated cities, huge values, and weights that break the triangle inequality.
-Problem random_problem(int number, int cities) {
-  Rng rng(number);
-  const auto metric = static_cast<Metric>(number % kMetricNames.size());
-  const double side = std::array{4.0, 90.0, 1e9}.at(rng.below(3));
-  if (metric == Metric::kExplicit) {
-    std::vector<uint32_t> weights(cities * (cities - 1) / 2);
-    for (uint32_t& weight : weights) weight = static_cast<uint32_t>(rng.uniform(0, side));
-    return {cities, weights};
-  }
-  std::vector<Point> points(cities);
-  for (Point& point : points)
-    point = {std::round(rng.uniform(-side, side)), std::round(rng.uniform(-side, side))};
-  return {metric, points};
-}
+using test::random_problem;
+using test::shortest_tour;
 
 // Local search finds nearly every small optimum, which would hide a bound that is too high. So these do
 // without.

@@ -1,18 +1,17 @@
 #include "domains/cartpole/cartpole.h"
 
-#include <nlohmann/json.hpp>
-
 #include "core/errors.h"
 #include "core/units.h"
 #include "domains/cartpole/picture.h"
 #include "domains/cartpole/rules.h"
+#include "domains/json_text.h"
 #include "planning/play.h"
 
 namespace coppice::cartpole {
 
 Problem Problem::parse(std::string_view text) {
   try {
-    const auto json = nlohmann::json::parse(text);
+    const nlohmann::json json = parse_json(text);
     const auto noise = json.at("noise").get<double>();
     const auto steps = json.at("max_steps").get<double>();
     if (json.at("start").size() != 4 || noise < 0 || steps < 1 || steps > kMostSteps ||

@@ -28,6 +28,7 @@ class CubeDomain : public puzzle::PuzzleDomain<Cube, Bound> {
   }
 
   GuideTuning guide_tuning() const override { return {1, 512, 128, 4, 1024, true}; }
+  std::vector<std::string> bound_names() const override { return {"patterns", "manhattan"}; }
   UsualSearch usual_search(bool guided) const override {
     return {guided ? "awa" : "astar", guided ? 3 : 1.3};
   }
@@ -40,8 +41,6 @@ class CubeDomain : public puzzle::PuzzleDomain<Cube, Bound> {
  private:
   // The default does without the tables where they would crowd out the search.
   Bound bound_for(const Cube& cube, const std::string& name, const search::Limits& limits) const override {
-    if (!name.empty() && name != "patterns" && name != "manhattan" && name != "none")
-      throw UsageError("--bound {}: the cube's bounds are patterns, manhattan and none", name);
     if (!is_solvable(cube.start())) return {.is_solvable = false};
     const bool with_tables =
         name.empty() ? limits.has_room_for_shared(Patterns::bytes()) : name == "patterns";

@@ -3,10 +3,9 @@
 #include "domains/grid/rules.h"
 #include "domains/grid/scenario.h"
 #include "domains/grid/space.h"
+#include "domains/square_domain.h"
 #include "domains/squares.h"
 #include "planning/play.h"
-#include "search/audit.h"
-#include "search/scrambling.h"
 
 namespace coppice::grid {
 namespace {
@@ -75,13 +74,7 @@ Scene draw_query(const Query& query, std::string_view plan) {
   return scene;
 }
 
-bool is_bounded(const std::string& name) {
-  if (!name.empty() && name != "octile" && name != "none")
-    throw UsageError("--bound {}: a grid's bounds are octile and none", name);
-  return name != "none";
-}
-
-class Grids : public Domain {
+class Grids : public SquareDomain<Space, Query> {
  public:
   std::string name() const override { return "grid"; }
   std::string summary() const override {
@@ -144,35 +137,7 @@ class Grids : public Domain {
     return 0;
   }
 
-  search::Result solve(std::string_view instance, const SpaceOptions& options,
-                       const search::Settings& settings, const GuideMaker& make_guide) const override {
-    const Stopwatch clock;
-    Space space(Query{instance}, is_bounded(options.bound));
-    return search::BestFirst(space, settings, search::guide_for(space, make_guide).get(), clock).run();
-  }
-
-  BoardFeatures features(std::string_view instance) const override {
-    return Space(Query(instance), true).features();
-  }
-
-  search::LabelledTree label(std::string_view instance, const search::LabelSettings& settings,
-                             const GuideMaker& make_guide, Rng& rng) const override {
-    const Stopwatch clock;
-    Space space(Query{instance}, true);
-    return search::label_tree(space, settings, search::guide_for(space, make_guide).get(), clock, rng);
-  }
-
-  search::Audit audit(std::string_view instance, const SpaceOptions& options, const GuideMaker& make_guide,
-                      size_t most_states) const override {
-    Space plain(Query{instance}, false);
-    return search::audit_space(plain, Space(Query{instance}, is_bounded(options.bound)), make_guide,
-                               most_states);
-  }
-
-  search::Scrambles scramble(std::string_view instance, const search::ScrambleSettings& settings,
-                             Rng& rng) const override {
-    return search::scramble_states(Space(Query(instance), true), settings, rng);
-  }
+  std::vector<std::string> bound_names() const override { return {"octile"}; }
 };
 
 }  // namespace

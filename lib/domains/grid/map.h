@@ -42,7 +42,7 @@ struct alignas(4) Square {
     return {static_cast<int16_t>(x + kAcross[move]), static_cast<int16_t>(y + kDown[move])};
   }
 
-  // In one sum, which is right where both coordinates stay above 0.
+  // In one sum, which is right where both coordinates stay at 0 or above.
   Square after_legal(int move) const {
     static constexpr std::array<int32_t, kMoves> kSums{-65536, 65536, -1, 1, -65537, -65535, 65535, 65537};
     static_assert(std::endian::native == std::endian::little);

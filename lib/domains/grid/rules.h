@@ -18,7 +18,6 @@ class Rules {
 
   explicit Rules(std::string_view instance) : query_(instance) {}
 
-  const Query& query() const { return query_; }
   State start() const { return {query_.start, query_.start}; }
   int max_steps() const { return std::max(200, 4 * (query_.map->width + query_.map->height)); }
   bool is_solved(const State& state, int /*steps*/) const { return state.at == query_.goal; }

@@ -24,7 +24,10 @@ std::vector<Entry> split_scenario(std::string_view file) {
   for (size_t i = 0; i < lines.size(); ++i) {
     const std::string_view line = trim(lines[i]);
     if (starts_with_any_case(line, "type octile"))
-      throw DataError("line {}: this is a map; import a .scen file of queries on it", i + 1);
+      throw DataError(
+          "line {}: this is a map; import a .scen file of queries on it, each a line of '0 NAME.map WIDTH "
+          "HEIGHT START_X START_Y GOAL_X GOAL_Y 0'",
+          i + 1);
     if (!line.empty() && !line.starts_with('#') && !starts_with_any_case(line, "version"))
       entries.push_back({i + 1, "", std::string(line)});
   }
@@ -114,7 +117,7 @@ class QueryCompleter {
 }  // namespace
 
 TextFormat scenario_format() {
-  return {"scen", {".scen"}, split_scenario, [](const ImportContext& context) -> Completer {
+  return {"scen", {".scen", ".map"}, split_scenario, [](const ImportContext& context) -> Completer {
             return QueryCompleter(context);
           }};
 }

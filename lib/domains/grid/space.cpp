@@ -23,10 +23,12 @@ std::vector<LeastCosts::Array>& LeastCosts::spares() {
 }
 
 LeastCosts::LeastCosts(size_t squares) {
+  constexpr size_t kNotWorthFreeing = 1 << 16;
   if (!spares().empty()) {
     array_ = std::move(spares().back());
     spares().pop_back();
   }
+  if (array_.values.capacity() > 2 * squares + kNotWorthFreeing) array_ = {};
   if (array_.values.size() < squares || array_.offset < kAboveAnyPath) {
     array_.offset = std::numeric_limits<Length>::max();
     array_.values.assign(squares, array_.offset);

@@ -39,7 +39,6 @@ class LeastCosts {
   uint64_t way_back(size_t square, Length g) const {
     return array_.values[square] - array_.offset - g * kWays;
   }
-  size_t bytes() const { return array_.values.size() * sizeof(Length); }
 
  private:
   struct Array {
@@ -82,7 +81,7 @@ class Space {
   }
 
   static std::string plan(std::span<const State> path);
-  size_t bytes() const { return least_.bytes() + 3 * map_.squares(); }
+  size_t bytes() const { return (sizeof(Length) + 3) * map_.squares(); }
 
   // For learning. The one piece is the walker, on the open squares as numbered row by row.
   void describe(std::span<const Child> children, PieceBatch& batch) const;

@@ -4,20 +4,13 @@
 #include "domains/maze/maze_file.h"
 #include "domains/maze/picture.h"
 #include "domains/maze/space.h"
+#include "domains/square_domain.h"
 #include "planning/play.h"
-#include "search/audit.h"
-#include "search/scrambling.h"
 
 namespace coppice::maze {
 namespace {
 
-bool is_bounded(const std::string& name) {
-  if (!name.empty() && name != "manhattan" && name != "none")
-    throw UsageError("--bound {}: a maze's bounds are manhattan and none", name);
-  return name != "none";
-}
-
-class Maze : public Domain {
+class Maze : public SquareDomain<Space, Grid> {
  public:
   std::string name() const override { return "maze"; }
   std::string summary() const override { return "from corner to corner, with loops and teleports"; }
@@ -69,35 +62,7 @@ class Maze : public Domain {
     return planning::Player<Rules>(requests, settings).play();
   }
 
-  search::Result solve(std::string_view instance, const SpaceOptions& options,
-                       const search::Settings& settings, const GuideMaker& make_guide) const override {
-    const Stopwatch clock;
-    Space space(Grid{instance}, is_bounded(options.bound));
-    return search::BestFirst(space, settings, search::guide_for(space, make_guide).get(), clock).run();
-  }
-
-  BoardFeatures features(std::string_view instance) const override {
-    return Space(Grid(instance), true).features();
-  }
-
-  search::LabelledTree label(std::string_view instance, const search::LabelSettings& settings,
-                             const GuideMaker& make_guide, Rng& rng) const override {
-    const Stopwatch clock;
-    Space space(Grid{instance}, true);
-    return search::label_tree(space, settings, search::guide_for(space, make_guide).get(), clock, rng);
-  }
-
-  search::Audit audit(std::string_view instance, const SpaceOptions& options, const GuideMaker& make_guide,
-                      size_t most_states) const override {
-    Space plain(Grid{instance}, false);
-    return search::audit_space(plain, Space(Grid{instance}, is_bounded(options.bound)), make_guide,
-                               most_states);
-  }
-
-  search::Scrambles scramble(std::string_view instance, const search::ScrambleSettings& settings,
-                             Rng& rng) const override {
-    return search::scramble_states(Space(Grid(instance), true), settings, rng);
-  }
+  std::vector<std::string> bound_names() const override { return {"manhattan"}; }
 };
 
 }  // namespace

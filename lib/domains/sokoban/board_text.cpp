@@ -50,7 +50,8 @@ void append_repeated(std::string& text, std::string_view part, size_t count) {
   throw DataError("row {}, column {} holds {}, which is not a Sokoban symbol{}", row, at + 1,
                   printable ? fmt::format("'{}'", line[at])
                             : fmt::format("the byte {:#04x}", static_cast<uint8_t>(line[at])),
-                  line[at] == '<' || line[at] == '{' ? "; for XML or JSON give --format" : "");
+                  line[at] == '<' || line[at] == '{' ? "; for XML or JSON give --format"
+                                                     : "; those are # @ + $ * . and a space");
 }
 
 }  // namespace
@@ -140,6 +141,7 @@ std::string plain_rows(std::string_view board) {
       const size_t repeats = std::max<size_t>(std::exchange(count, 0), 1);
       if (symbol == '(') {
         groups.emplace_back(text.size(), repeats);
+        check_nesting(groups.size());
       } else if (symbol == ')' && !groups.empty()) {
         append_repeated(text, text.substr(groups.back().first), groups.back().second - 1);
         groups.pop_back();

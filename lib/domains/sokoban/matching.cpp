@@ -1,6 +1,10 @@
 #include "domains/sokoban/matching.h"
 
 #include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "core/stop.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "domains/sokoban/matching.cpp"
@@ -80,13 +84,47 @@ Matching::Matching(const Board& board)
       detour_(board.goals.size()),
       displaces_(board.goals.size()) {}
 
+// The Hungarian method: each box in turn takes the cheapest chain to a free goal, by Dijkstra on reduced
+// costs.
 std::vector<Box> Matching::assign(std::span<const Cell> cells) {
-  // Boxes on their goals are assigned at no cost. Move them to their cells one at a time.
+  constexpr int kNobody = -1;
+  struct Goal {
+    int64_t price = 0;
+    int box = kNobody;
+    int64_t distance = 0;
+    int from = kNobody;  // the box that would take it
+    bool settled = false;
+  };
+  std::vector<Goal> goals(cells.size());
   std::vector<Box> boxes;
-  for (size_t i = 0; i < cells.size(); ++i) boxes.push_back({board_.goals[i], static_cast<uint16_t>(i)});
-  for (size_t i = 0; i < cells.size(); ++i) {
-    boxes[i].cell = cells[i];
-    repair(boxes, i);
+  boxes.reserve(cells.size());
+  const auto reduced = [&](int box, size_t goal) {
+    return board_.pushes_from(cells[box])[goal] + goals[goal].price;
+  };
+  for (int added = 0; added < std::ssize(cells); ++added) {
+    if (added % 64 == 63) throw_if_stopped();
+    boxes.push_back({cells[added], 0});
+    for (size_t g = 0; g < goals.size(); ++g)
+      goals[g] = {goals[g].price, goals[g].box, reduced(added, g), added};
+    // Of equals, a free goal ends the search soonest.
+    const auto order = [](const Goal& goal) {
+      return std::tuple(goal.settled, goal.distance, goal.box != kNobody);
+    };
+    size_t nearest = 0;
+    while (goals[nearest = std::ranges::min_element(goals, {}, order) - goals.begin()].box != kNobody) {
+      goals[nearest].settled = true;
+      const int box = goals[nearest].box;
+      const int64_t before = goals[nearest].distance - reduced(box, nearest);
+      for (size_t g = 0; g < goals.size(); ++g) {
+        if (before + reduced(box, g) < goals[g].distance)
+          goals[g] = {goals[g].price, goals[g].box, before + reduced(box, g), box};
+      }
+    }
+    for (Goal& goal : goals) goal.price += goal.settled ? goals[nearest].distance - goal.distance : 0;
+    for (int box = kNobody; box != added;) {
+      goals[nearest].box = box = goals[nearest].from;
+      nearest = std::exchange(boxes[box].goal, static_cast<uint16_t>(nearest));
+    }
   }
   return boxes;
 }

@@ -112,7 +112,9 @@ double height(const Board& board, const std::vector<std::vector<Cell>>& states, 
               std::span<float> gradient) {
   const Partition partition = landscape.partition();
   // As on a large level, the group is no more than half of the boxes.
-  const int size = board.goals.size() < 4 ? 1 : GroupTable::kLargestLesson;
+  constexpr int kMostCellsForPairs = 320;  // whose table has up to 16 million entries
+  const int size =
+      board.goals.size() < 4 || board.cells > kMostCellsForPairs ? 1 : GroupTable::kLargestLesson;
   const GroupTable table = *GroupTable::build(board, {size, partition.costs, true}, Stopwatch(), kForever);
   const float weight = 1 / static_cast<float>(states.size());
   std::vector<float> of_potentials(board.cells);

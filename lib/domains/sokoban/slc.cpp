@@ -44,6 +44,8 @@ class Collector {
     const Element element = strcasecmp(name, "L") == 0       ? Element::kRow
                             : strcasecmp(name, "Level") == 0 ? Element::kLevel
                                                              : Element::kOther;
+    if (open_.size() == kDeepestNesting)
+      fail(fmt::format("it is nested deeper than the limit of {}", kDeepestNesting));
     if (within(Element::kRow)) fail(fmt::format("a row holds the element <{}>", name));
     if (element == Element::kRow && !within(Element::kLevel))
       fail("a row <L> is not directly inside a <Level>");

@@ -20,11 +20,7 @@ namespace coppice::sokoban {
 namespace {
 
 Bound bound_named(const std::string& name) {
-  if (name.empty() || name == "groups") return Bound::kGroups;
-  if (name == "matching") return Bound::kMatching;
-  if (name == "none") return Bound::kNone;
-  throw UsageError("--bound {}: Sokoban's bounds are groups, matching and none; for a model, write ./{}",
-                   name, name);
+  return name == "none" ? Bound::kNone : name == "matching" ? Bound::kMatching : Bound::kGroups;
 }
 
 class Sokoban : public Domain {
@@ -81,6 +77,7 @@ class Sokoban : public Domain {
     return planning::Player<Rules>(requests, settings).play();
   }
 
+  std::vector<std::string> bound_names() const override { return {"groups", "matching"}; }
   UsualSearch usual_search(bool guided) const override {
     return guided ? UsualSearch{"rectangle", 1, 1, 50} : UsualSearch{"awa", 5, 2};
   }

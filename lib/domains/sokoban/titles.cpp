@@ -60,15 +60,15 @@ bool is_numbered(std::string_view words) {
          starts_with_any_case(words, "level ");
 }
 
-// Whether this line is the moves of a saved game.
-bool is_moves(Lines notes, const std::string_view& line) {
-  const auto opens_game = [](std::string_view words) {
-    return boost::icontains(words, "solution") || boost::icontains(words, "save") ||
-           boost::icontains(words, "snapshot");
-  };
+// Moves after such a line are a saved game.
+bool opens_game(std::string_view words) {
+  return boost::icontains(words, "solution") || boost::icontains(words, "save") ||
+         boost::icontains(words, "snapshot");
+}
+
+bool is_moves(std::string_view line) {
   return line.find_first_of("lurdLURD") != std::string_view::npos &&
-         line.find_first_not_of("lurdLURD0123456789()[]* \t") == std::string_view::npos &&
-         std::any_of(notes.data(), &line, opens_game);
+         line.find_first_not_of("lurdLURD0123456789()[]* \t") == std::string_view::npos;
 }
 
 Lines last_paragraph(Lines notes) {
@@ -83,12 +83,15 @@ class Heading {
     const Lines lines = last_paragraph(notes);
     // Bare lines that touch only the board above are that board's notes, as are those with a saved game.
     bool only_notes = follows_board && lines.begin() == notes.begin() && lines.end() != notes.end();
+    const std::string_view* game = std::ranges::any_of(lines, is_moves)
+                                       ? std::to_address(std::ranges::find_if(notes, opens_game))
+                                       : nullptr;
     for (const std::string_view& line : lines) {
       const std::string_view words = words_of(line);
       if (is_remark(words)) continue;
       if (trim(line).starts_with(';')) {
         comments_.push_back(words);
-      } else if (only_notes || is_moves(notes, line)) {
+      } else if (only_notes || (is_moves(line) && game < &line)) {
         only_notes = true;
         bare_.clear();
       } else if (lines.size() == 1 || words.find(": ") == std::string_view::npos || is_numbered(words)) {

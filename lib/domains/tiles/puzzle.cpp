@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/distinct.h"
 #include "core/text.h"
 #include "domains/lines.h"
 
@@ -41,7 +42,49 @@ std::string_view take_goal(std::string_view& text) {
 
 int side_of(size_t cells) { return static_cast<int>(std::sqrt(static_cast<double>(cells))); }
 
+// The first of these lines as one puzzle, if they are its rows: all that follow each other, or else a square.
+size_t join_rows(std::span<Entry> lines) {
+  std::vector<std::vector<int>> rows;
+  for (const Entry& line : lines.first(std::min<size_t>(lines.size(), kMaxSide))) {
+    if (line.line != lines[0].line + rows.size() || line.text.size() > 8 * kMaxSide ||
+        line.text.find_first_not_of("0123456789 \t,;[]()") != std::string::npos)
+      break;
+    try {
+      rows.push_back(whole_numbers(line.text));
+    } catch (const DataError&) {
+      return 0;
+    }
+  }
+  for (const size_t height : {rows.size(), rows.empty() ? 0 : rows[0].size()}) {
+    if (height < 2 || height > rows.size()) continue;
+    std::vector<int> tiles;
+    for (const auto& row : std::span(rows).first(height)) {
+      if (row.size() == rows[0].size()) tiles.insert(tiles.end(), row.begin(), row.end());
+    }
+    std::vector<int> sorted = tiles;
+    keep_distinct(sorted);
+    if (sorted.empty() || sorted.size() != height * rows[0].size() ||
+        std::cmp_not_equal(sorted.back() + int64_t{1}, sorted.size()))
+      continue;
+    lines[0].text = fmt::format("{}x{} {}", rows[0].size(), height, fmt::join(tiles, " "));
+    return height;
+  }
+  return 0;
+}
+
 }  // namespace
+
+std::vector<Entry> split_puzzles(std::string_view file) {
+  std::vector<Entry> lines = split_one_a_line(file);
+  std::vector<Entry> puzzles;
+  size_t rows = 0;
+  for (size_t i = 0; i < lines.size(); i += std::max<size_t>(rows, 1)) {
+    const bool may_start = i == 0 || rows > 0 || lines[i].line != lines[i - 1].line + 1;
+    rows = may_start ? join_rows(std::span(lines).subspan(i)) : 0;
+    puzzles.push_back(std::move(lines[i]));
+  }
+  return puzzles;
+}
 
 void complete_line(Entry& entry, const std::string& goal) {
   std::string_view text = entry.text;
@@ -52,6 +95,7 @@ void complete_line(Entry& entry, const std::string& goal) {
         "tiles need --goal blank-first or --goal blank-last, since a list of tiles does not say which");
   if (!own.empty() && !goal.empty() && own != goal)
     throw DataError("its goal is {}, and --goal is {}", own, goal);
+  if (text.find('_') != std::string_view::npos) throw DataError("it has a '_'; the blank is written 0");
   std::vector<int> tiles = whole_numbers(text);
   if (const int side = side_of(tiles.size());
       !size && side > 2 && std::cmp_equal(side * side + 1, tiles.size())) {

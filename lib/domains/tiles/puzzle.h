@@ -60,6 +60,8 @@ class Tiles {
   State start_;
 };
 
+// A puzzle is a line, or a line for each of its rows.
+std::vector<Entry> split_puzzles(std::string_view file);
 // For a line of a file: puts the goal in front, and takes off a number that only counts the lines.
 void complete_line(Entry& entry, const std::string& goal);
 

@@ -10,8 +10,6 @@ namespace {
 Bound bound_for(const Tiles& puzzle, const std::string& name, const search::Limits& limits) {
   if (name == "none") return {true};
   if (name == "manhattan") return {};
-  if (!name.empty() && name != "patterns")
-    throw UsageError("--bound {}: the bounds of tiles are patterns, manhattan and none", name);
   const size_t bytes = Patterns::bytes_for(puzzle.frame());
   if (bytes == 0 && !name.empty())
     throw DataError("--bound patterns takes boards of up to 64 cells; use manhattan");
@@ -38,7 +36,7 @@ class TilesDomain : public puzzle::RulesDomain<Tiles> {
     const auto completer = [](const ImportContext& context) -> Completer {
       return [goal = context.goal](Entry& entry) { complete_line(entry, goal); };
     };
-    return {{"tiles", {".tiles"}, split_one_a_line, completer}};
+    return {{"tiles", {".tiles"}, split_puzzles, completer}};
   }
 
   Scene draw(std::string_view instance, std::string_view plan) const override {
@@ -56,7 +54,7 @@ class TilesDomain : public puzzle::RulesDomain<Tiles> {
     return draw_pieces(BoardFeatures::plain(puzzle.frame().width, puzzle.frame().height, 1), states);
   }
 
-  UsualSearch usual_search(bool guided) const override { return {"awa", guided ? 1.0 : 2.0}; }
+  std::vector<std::string> bound_names() const override { return {"patterns", "manhattan"}; }
 
   size_t prepare(std::string_view instance, const SpaceOptions& options,
                  const search::Limits& limits) const override {

@@ -26,11 +26,7 @@ struct Seeded : Space {
 };
 
 bool branches_on_edges(const SpaceOptions& options) {
-  const std::string& name = options.bound;
-  if (!name.empty() && name != "held-karp" && name != "tree" && name != "none")
-    throw UsageError("--bound {}: TSP's bounds are held-karp, tree and none; for a model, write ./{}", name,
-                     name);
-  return !options.learned && name != "tree" && name != "none";
+  return !options.learned && options.bound != "tree" && options.bound != "none";
 }
 
 PathSpace path_space(const Distances& distances, const SpaceOptions& options) {
@@ -103,6 +99,8 @@ class Tsp : public Domain {
                                       const planning::PlaySettings& settings) const override {
     return planning::Player<Rules>(requests, settings).play();
   }
+
+  std::vector<std::string> bound_names() const override { return {"held-karp", "tree"}; }
 
   search::Result solve(std::string_view instance, const SpaceOptions& options,
                        const search::Settings& settings, const GuideMaker& /*make_guide*/) const override {

@@ -1,0 +1,104 @@
+"""Input past a stated limit is refused, within little memory; and trainers take more input than they have memory."""
+
+import pytest
+import zstandard
+
+CAPPED = "ulimit -v 1000000; ulimit -t 20; "
+BOARD = "#####\n#@$.#\n#####\n"
+
+
+def varint(number):
+    return bytes([number]) if number < 0x80 else bytes([number & 0x7F | 0x80]) + varint(number >> 7)
+
+
+def field(number, payload):
+    return varint(number << 3 | 2) + varint(len(payload)) + payload
+
+
+TEXTS = {
+    "wide.xsb": ("#" * 256 + "\n" + BOARD, "255"),
+    "tall.xsb": (BOARD + "#####\n" * 100_000, "255"),
+    "run.xsb": ("99999999999999999999#\n" + BOARD, "255"),
+    "runs.xsb": ("999(" * 50 + "##" + ")" * 50 + "\n" + BOARD, "255"),
+    "brackets.xsb": ("(" * 5_000_000 + "##" + ")" * 5_000_000 + "\n" + BOARD, "nested deeper than the limit of 100"),
+    "elements.slc": ("<a>" * 5_000_000, "nested deeper than the limit of 100"),
+    "entities.slc": (
+        '<!DOCTYPE a [<!ENTITY e0 "##########">'
+        + "".join(f'<!ENTITY e{i + 1} "{f"&e{i};" * 10}">' for i in range(12))
+        + "]><Level><L>&e12;</L></Level>",
+        "amplification",
+    ),
+    "arrays.jsonl": ("[" * 20_000_000, "nested deeper than the limit of 100"),
+    "start.jsonl": ('{"domain": "cartpole", "text": "' + "[" * 20_000_000 + '"}', "nested deeper"),
+    "grid.jsonl": ('{"domain": "grid", "text": "0 0 1 0\\n' + "." * 5000 + '"}', "4096"),
+    "wide.maze": ("S" + "." * 2000 + "G\n", "1024"),
+    "size.tiles": ("99999x99999 blank-last 0 1 2 3\n", "64x64"),
+    "cities.tsp": ("DIMENSION: 2000000000\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: FULL_MATRIX\nEDGE_WEIGHT_SECTION\n0\n", "5000"),
+}
+
+
+@pytest.mark.parametrize("name", TEXTS)
+def test_a_text_past_a_limit(sh, name):
+    text, cause = TEXTS[name]
+    (sh.folder / name).write_text(text)
+    sh.fails(f"{CAPPED} import-instances -j 1 {name}", 1, name, cause)
+
+
+def test_a_record_past_a_limit(sh):
+    header = field(1, field(1, b"coppice") + b"\x10\x01")
+    trees = field(5, field(16, b"") * 20_000_000)
+    for record, cause in [(varint(2**30 + 1), "limit of 1 GiB"), (varint(len(trees)) + trees, "more parts than the limit")]:
+        (sh.folder / "x.pbz").write_bytes(zstandard.compress(varint(len(header)) + header + record))
+        for tool in ["dump-stream", "evaluate", "solve-awa", "solve-awa levels.pbz --model"]:
+            sh.fails(f"{CAPPED} {tool} x.pbz -j 1", 1, "x.pbz", cause)
+
+
+def test_a_request_past_a_limit(sh):
+    sh.fails(f"{CAPPED} expand-trees --budget 100001 poles.pbz", 2, "100000")
+    for request in ["sokoban --size 256", "maze --size 1025", "grid --size 4097", "tiles --size 65", "tsp --size 5001"]:
+        sh.fails(f"{CAPPED} gen-instances {request}", 2, str(int(request.split()[-1]) - 1))
+
+
+def test_a_network_that_claims_to_be_vast(sh):
+    def change(record):
+        for key in record.checkpoint.shape:
+            if key in ("channels", "blocks", "embedding", "width"):
+                record.checkpoint.shape[key] = 8192
+
+    sh.rewrite("guide.pbz", "vast.pbz", change)
+    sh.fails(f"{CAPPED} solve-awa -j 1 --model vast.pbz levels.pbz", 1, "vast.pbz", "weights")
+    sh.fails("train-heuristic --model vast.pbz trees.pbz", 1, "weights")
+
+
+def test_a_search_is_charged_for_no_earlier_one(sh):
+    grids = "{ gen-instances grid --size 1500 --density 0 -n 1; gen-instances grid --size 16 -n 1; }"
+    assert sh.rows(f"{grids} | solve-awa -j 1 --memory-limit 24M | dump-stream")[1]["status"] == "optimal"
+
+
+@pytest.mark.parametrize(
+    ("trainer", "source"),
+    [
+        ("train-heuristic --updates 20", "trees.pbz"),
+        ("train-heuristic --updates 5 --loss auc --memory-limit 1G", "trees.pbz"),
+        ("train-heuristic --updates 5 --method davi --memory-limit 1G", "levels.pbz"),
+        ("train-ppo --epoch-steps 200", "poles.pbz"),
+        ("train-ppo --model policy.pbz", "episodes.pbz"),
+    ],
+)
+def test_input_that_waits_on_disk_gives_the_same_weights(sh, trainer, source):
+    sh("expand-trees --model policy.pbz --act sample poles.pbz -o episodes.pbz")
+    command = f"{trainer} --epochs 1 {source}"
+    sh(f"{command} -o held.pbz; SLURM_MEM_PER_NODE=0.02 {command} -o spooled.pbz")
+    assert sh.records("held.pbz") == sh.records("spooled.pbz")
+    sh.fails(f"SLURM_MEM_PER_NODE=0.02 TMPDIR=nowhere {command}", 1, "nowhere", "set TMPDIR")
+
+
+def test_a_trainers_memory_does_not_follow_its_input(sh):
+    def peak_megabytes(copies):
+        train = "SLURM_MEM_PER_NODE=8 /usr/bin/time -f %M -o peak train-heuristic --epochs 1 --updates 5 --hold-back 0"
+        sh(f"cat $(yes trees.pbz | head -n {copies} || true) | {train} -o model.pbz")
+        return int((sh.folder / "peak").read_text()) / 1024
+
+    megabytes = len(sh("zstd -dc trees.pbz")) * 1500 / 2**20
+    assert megabytes > 100
+    assert peak_megabytes(2000) - peak_megabytes(500) < megabytes / 10
