@@ -72,9 +72,9 @@ component(training
 component(report
   SOURCES report/bootstrap.cpp report/chart.cpp report/check.cpp report/conformance.cpp report/contents.cpp
           report/dot.cpp report/dump.cpp report/evaluate.cpp report/gnuplot.cpp report/json.cpp
-          report/measures.cpp report/optima.cpp report/page.cpp
-          report/picture.cpp report/plots.cpp report/rows.cpp report/sections.cpp
-          report/study.cpp report/summary.cpp report/table.cpp report/time_plots.cpp
+          report/measures.cpp report/optima.cpp report/page.cpp report/picture.cpp report/plots.cpp
+          report/rows.cpp report/scatter_plots.cpp report/sections.cpp report/study.cpp report/summary.cpp
+          report/table.cpp report/time_plots.cpp
   USES coppice_domains coppice_stream $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 file(READ report/page.css page_style)
 file(READ report/viewer.js viewer_script)

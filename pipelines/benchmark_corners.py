@@ -28,7 +28,7 @@ SIZES = {
     "tsp": ("--size 20", "--size 200"),
     "cartpole": ("--max-steps 200", "--max-steps 2000"),
 }
-BOARDS = ["sokoban", "maze", "tiles", "cube", "grid"]
+MLP_SIDES = {"sokoban": (8, 30), "maze": (39, 129), "tiles": (4, 13), "cube": (8, 8), "grid": (32, 101)}
 POLICIES = {
     "gnn": "train-ppo",
     "gnn-paper": "train-ppo --expansion paper",
@@ -38,9 +38,9 @@ POLICIES = {
 }
 MAKERS = {
     "text": "dump-stream --format text",
-    "solutions": "solve-awa --max-expansions 20 --gap 0.5",
+    "solutions": "solve-awa --max-expansions 2000 --first",
     "episodes": "expand-trees --budget 4 --steps 10",
-    "trees": "expand-trees --planner astar --max-expansions 200 --detours 0 --extra-nodes 16",
+    "trees": "expand-trees --planner astar --detours 0 --extra-nodes 16",
     "sampled": "expand-trees --act sample --budget 4 --steps 10 --model gnn-{}.pbz",
 }
 FORMATS = {"sokoban": "sok", "grid": "jsonl", "cartpole": "jsonl"}
@@ -81,7 +81,7 @@ def cases() -> Iterator[Case]:
             yield Case(domain, f"solve-awa --max-expansions {50 if domain == 'tsp' else 500} --algorithm {algorithm}")
         yield Case(domain, "evaluate", "solutions", False)
         yield Case(domain, "audit-heuristic --max-states 500" + " --bound tree" * (domain == "tsp"))
-    for domain in BOARDS:
+    for domain in MLP_SIDES:
         yield Case(domain, "expand-trees --planner astar --max-expansions 500")
         for net in ["incremental", "cnn", "coat", "mlp"] + ["recurrent"] * (domain in ("maze", "grid")):
             yield Case(domain, f"solve-awa --max-expansions 10 --model {net}-{domain}.pbz")
@@ -104,14 +104,15 @@ def shell(command: str) -> None:
     subprocess.run(["bash", "-o", "pipefail", "-c", command], check=True)
 
 
-def make_models(command: str, domain: str) -> None:
+@functools.cache
+def make_models(command: str, domain: str, size: int) -> None:
     """Untrained, which costs a search or a planner what a trained one does for each node."""
     for name in re.findall(rf"(\S+)-{domain}\.pbz", command):
-        if Path(f"{name}-{domain}.pbz").exists():
-            continue
         trainer = "train-heuristic " + ("--admissible" if name == "admissible" else f"--net {name}")
-        trainer = POLICIES.get(name, trainer + " --side 40" * (name == "mlp"))
+        trainer = POLICIES.get(name, trainer)
         instances = f"gen-instances {domain} {SIZES[domain][0]} -n 1"
+        if name == "mlp":
+            trainer += f" --side {MLP_SIDES[domain][size]}"
         shell(f"{instances} | {trainer} -q --epochs 0 -o {name}-{domain}.pbz")
 
 
@@ -121,14 +122,14 @@ def input_of(domain: str, size: int, kind: str, count: int) -> str:
     if kind == "instances":
         shell(f"gen-instances {domain} {SIZES[domain][size]} -n {count} --seed 9 -q -o {path}")
     else:
-        make_models(MAKERS[kind].format(domain), domain)
+        make_models(MAKERS[kind].format(domain), domain, size)
         shell(f"{MAKERS[kind].format(domain)} -q {input_of(domain, size, 'instances', count)} -o {path}")
     return path
 
 
 def cost_of(case: Case, size: int, count: int) -> Cost | None:
     """Nothing if the tool refuses."""
-    make_models(case.command, case.domain)
+    make_models(case.command, case.domain, size)
     if case.reads == "nothing":
         arguments = f"{case.domain} {SIZES[case.domain][size]} -n {count} --seed 9"
     else:
@@ -142,7 +143,7 @@ def cost_of(case: Case, size: int, count: int) -> Cost | None:
 
 
 def by_records(case: Case) -> bool:
-    most = 512 if "svg" in case.command else MOST_RECORDS
+    most = MOST_RECORDS // 4 if "svg" in case.command or case.domain == "sokoban" else MOST_RECORDS
     count = 32 if "--model" in case.command and case.command.startswith("expand-trees") else 8
     if case.command.startswith("train"):
         count = most

@@ -14,7 +14,7 @@ torch=${COPPICE_TORCH:-cpu}
 if [[ -z ${COPPICE_TORCH:-} ]] && nvidia-smi -L 2>/dev/null | grep GPU >/dev/null; then torch=cuda; fi
 [[ $torch == cpu || $torch == cuda ]] || torch=$(realpath -e "$torch")
 build=$(realpath -m "${COPPICE_BUILD:-$(dirname "$0")/../build}")
-cd "$(dirname "$0")/.."
+cd -P "$(dirname "$0")/.."
 source pipelines/packages.sh
 
 packages=(g++ cmake make ninja-build pkg-config ccache gnuplot-nox libboost-dev libcli11-dev libexpat1-dev

@@ -44,3 +44,4 @@ foreach(script ${scripts})
   set_tests_properties(pipeline/${name} PROPERTIES SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in" ENVIRONMENT
     "COPPICE_CACHE=${PROJECT_BINARY_DIR}/tables;COPPICE_BIN=${PROJECT_BINARY_DIR}/bin;COPPICE_VENV=${PROJECT_BINARY_DIR}/python-tests;PYTHONPATH=${PROJECT_SOURCE_DIR}/formats")
 endforeach()
+set_tests_properties(pipeline/test_manual PROPERTIES RUN_SERIAL ON)  # it runs the build

@@ -80,6 +80,32 @@ Stopped with work left, by a signal or a time limit.
 )";
 }
 
+std::string markdown(const std::string& text) {
+  std::string escaped;
+  for (const char c : text)
+    escaped += c == '\n' ? "<br>" : c == '|' || c == '*' ? std::string{'\\', c} : std::string{c};
+  return escaped;
+}
+
+std::string reference_section(const CLI::App& app) {
+  std::string text = fmt::format("\n## {}\n\n{}\n\n| Option | Meaning |\n|---|---|\n", app.get_name(),
+                                 markdown(one_line(app.get_description())));
+  for (const std::string& group : app.get_groups()) {
+    if (group != "Options") text += fmt::format("| **{}** | |\n", markdown(group));
+    for (const CLI::Option* option :
+         app.get_options([&](const CLI::Option* each) { return each->get_group() == group; })) {
+      const std::string usage =
+          (option->get_positional() ? option->get_name() : boost::join(names_of(*option), ", ")) + " " +
+          value_of(*option);
+      text += fmt::format("| `{}` | {} |\n", markdown(std::string(trim(usage))),
+                          markdown(option->get_description()));
+    }
+  }
+  const std::string footer = app.get_footer();
+  return text + fmt::format("\n```text{}\n```\n",
+                            boost::replace_all_copy(footer.substr(footer.find('\n')), "\n  ", "\n"));
+}
+
 // A value's type is its choices in lower case, or a placeholder in capitals, or some of each.
 std::string choices_in(const std::string& type) {
   std::vector<std::string> words;
@@ -129,6 +155,7 @@ complete -o filenames -F _coppice_{0} {4}
 std::optional<std::string> describe_tool(const CLI::App& app, std::span<char* const> arguments) {
   const std::string_view only = arguments.size() == 1 ? arguments[0] : "";
   if (only == "--print-manual") return manual_page(app);
+  if (only == "--print-reference") return reference_section(app);
   if (only == "--print-completion") return completion(app);
   return std::nullopt;
 }

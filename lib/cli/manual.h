@@ -1,4 +1,4 @@
-// A tool's manual page and its completion for bash, from its options. The build writes them out.
+// A tool's manual page, its section of the reference and its completion for bash, from its options.
 #pragma once
 
 #include <optional>
@@ -11,7 +11,7 @@ class App;
 
 namespace coppice::cli {
 
-// Nothing unless the only argument is --print-manual or --print-completion.
+// Nothing unless the only argument is --print-manual, --print-reference or --print-completion.
 std::optional<std::string> describe_tool(const CLI::App& app, std::span<char* const> arguments);
 
 }  // namespace coppice::cli

@@ -69,6 +69,20 @@ def test_tiles_need_a_goal_and_read_back(sh):
         sh.fails(f"echo {line} | import-instances --format tiles --goal blank-first -o out", 1, "line 1", cause)
 
 
+def test_tiles_typed_in_rows(sh):
+    (sh.folder / "rows.tiles").write_text(
+        "1 2 3  # a\n4 0 6\n7 5 8\n1 2 3\n4 5 6\n7 0 8\n\n1, 2, 3\n4, 0, 5\n\n1 2 0 3\n1 0 3 2\n"
+    )
+    (sh.folder / "lines.tiles").write_text(
+        "1 2 3 4 0 6 7 5 8  # a\n1 2 3 4 5 6 7 0 8\n3x2 1 2 3 4 0 5\n1 2 0 3\n1 0 3 2\n"
+    )
+    rows, lines = (
+        sh.rows(f"import-instances --goal blank-last {name}.tiles | dump-stream") for name in ["rows", "lines"]
+    )
+    assert rows == lines
+    assert len(rows) == 5
+
+
 def test_tables_are_shared_mended_and_done_without(sh):
     sh.env["COPPICE_CACHE"] = str(sh.folder / "cache")
     sh("gen-instances tiles --size 4x3 -n 20 -o tiles.pbz")

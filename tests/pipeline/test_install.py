@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import Shell
+from conftest import Shell, summary
 
 BUILD = Path(os.environ["COPPICE_BIN"]).parent
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -98,6 +98,7 @@ def test_the_example_domain_is_solved_and_learned(prefix, tmp_path):
         ("2", "optimal", 8),
     ]
 
+    assert summary(sh, "gen-instances maze -n 3 | solve-awa --model maze")["optimal"] == 3
     sh("gen-instances pancake --size 14 -n 200 --seed 2 -o test.pbz")
     sh("gen-instances pancake --size 8-12 -n 1500 | expand-trees --planner astar -o trees.pbz")
     sh("train-heuristic --epochs 3 trees.pbz -o guide.pbz")

@@ -33,7 +33,10 @@ TEXTS = {
     "grid.jsonl": ('{"domain": "grid", "text": "0 0 1 0\\n' + "." * 5000 + '"}', "4096"),
     "wide.maze": ("S" + "." * 2000 + "G\n", "1024"),
     "size.tiles": ("99999x99999 blank-last 0 1 2 3\n", "64x64"),
-    "cities.tsp": ("DIMENSION: 2000000000\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: FULL_MATRIX\nEDGE_WEIGHT_SECTION\n0\n", "5000"),
+    "cities.tsp": (
+        "DIMENSION: 2000000000\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: FULL_MATRIX\nEDGE_WEIGHT_SECTION\n0\n",
+        "5000",
+    ),
 }
 
 
@@ -47,7 +50,10 @@ def test_a_text_past_a_limit(sh, name):
 def test_a_record_past_a_limit(sh):
     header = field(1, field(1, b"coppice") + b"\x10\x01")
     trees = field(5, field(16, b"") * 20_000_000)
-    for record, cause in [(varint(2**30 + 1), "limit of 1 GiB"), (varint(len(trees)) + trees, "more parts than the limit")]:
+    for record, cause in [
+        (varint(2**30 + 1), "limit of 1 GiB"),
+        (varint(len(trees)) + trees, "more parts than the limit"),
+    ]:
         (sh.folder / "x.pbz").write_bytes(zstandard.compress(varint(len(header)) + header + record))
         for tool in ["dump-stream", "evaluate", "solve-awa", "solve-awa levels.pbz --model"]:
             sh.fails(f"{CAPPED} {tool} x.pbz -j 1", 1, "x.pbz", cause)
@@ -102,3 +108,23 @@ def test_a_trainers_memory_does_not_follow_its_input(sh):
     megabytes = len(sh("zstd -dc trees.pbz")) * 1500 / 2**20
     assert megabytes > 100
     assert peak_megabytes(2000) - peak_megabytes(500) < megabytes / 10
+
+
+def test_output_does_not_pile_up_behind_a_slow_reader(sh):
+    play = "/usr/bin/time -f %M -o peak expand-trees -j 2 --model policy.pbz --budget 5 --steps 30 --planner gnn"
+    sh("train-ppo --epochs 0 --width 16 --expansion paper levels.pbz -o policy.pbz")
+    levels = "gen-instances sokoban --size 20 --boxes 9 -n 12000"
+    megabytes = int(sh(f"{levels} | {play} | {{ sleep 10; zstd -dc; }} | wc -c")) / 2**20
+    assert megabytes > 900
+    assert int((sh.folder / "peak").read_text()) / 1024 < 300
+
+
+def test_long_notes_and_a_thousand_boxes_are_no_slow_corner(sh):
+    (sh.folder / "notes.xsb").write_text("lurd\n" * 100_000 + BOARD)
+    rows = ["#" * 104, *["#" + " " * 102 + "#", "# " + "$ " * 50 + " #"] * 20, "#@" + " " * 101 + "#"]
+    (sh.folder / "boxes.xsb").write_text("\n".join([*rows, *["# " + "." * 100 + " #"] * 10, "#" * 104]))
+    solved = sh.rows(
+        f"{CAPPED} import-instances -j 1 notes.xsb boxes.xsb | solve-awa -j 1 --max-expansions 1 | dump-stream"
+    )
+    assert solved[0]["cost"] == 1
+    assert solved[1]["lower_bound"] >= 26_000

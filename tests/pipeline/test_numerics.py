@@ -89,5 +89,7 @@ def test_a_loss_that_stops_being_finite(sh, command, source):
 
 
 def test_trees_of_one_node_with_no_budget(sh):
-    rows = sh.rows("expand-trees --model policy.pbz --budget 0 --largest-tree 1 --time-limit 1m poles.pbz | dump-stream")
+    rows = sh.rows(
+        "expand-trees --model policy.pbz --budget 0 --largest-tree 1 --time-limit 1m poles.pbz | dump-stream"
+    )
     assert {row["transitions"] for row in rows} == {0}

@@ -109,6 +109,10 @@ def test_a_failed_shard_cancels_the_merge(on):
     assert (result.returncode, b"did not make out.pbz" in result.stderr) == (1, True)
     assert b"out.pbz.shards/1.log: solve-awa: instance 1" in result.stderr
     on.fails("array.sh -o out.pbz -- solve-ava levels.pbz", 2, "solve-ava")
+    on.fails("array.sh -o out.pbz -- solve-awa --instance-tme 1s levels.pbz", 2, "did you mean --instance-time?")
+    on.fails("array.sh -o out.pbz -- solve-awa lvels.pbz", 1, "lvels.pbz")
+    on.fails("array.sh -o out.pbz -- solve-awa", 2, "standard input")
+    on.fails("array.sh -o out.pbz -- train-heuristic trees.pbz", 2, "train.sh")
     on.fails("array.sh -- solve-awa levels.pbz", 2, "-o")
 
 

@@ -51,7 +51,9 @@ class Maze : public SquareDomain<Space, Grid> {
   }
 
   planning::Shape episode_shape() const override { return Rules::kShape; }
-  planning::Tuning tuning() const override { return {.reward_scale = 0.1, .held_back = 300}; }
+  planning::Tuning tuning() const override {
+    return {.reward_scale = 0.1, .episode_steps = 1000, .held_back = 300};
+  }
   std::string action_name(int action) const override {
     return fmt::format("{}{}", std::array{"up", "down", "left", "right"}[action % kDirections],
                        action < kDirections ? "" : ", teleport");

@@ -112,7 +112,7 @@ double height(const Board& board, const std::vector<std::vector<Cell>>& states, 
               std::span<float> gradient) {
   const Partition partition = landscape.partition();
   // As on a large level, the group is no more than half of the boxes.
-  constexpr int kMostCellsForPairs = 320;  // whose table has up to 16 million entries
+  constexpr int kMostCellsForPairs = 160;  // whose table has up to two million entries
   const int size =
       board.goals.size() < 4 || board.cells > kMostCellsForPairs ? 1 : GroupTable::kLargestLesson;
   const GroupTable table = *GroupTable::build(board, {size, partition.costs, true}, Stopwatch(), kForever);
