@@ -143,7 +143,7 @@ class StateTable {
   // A state's place follows the order of the hashes, so this reads and writes in order.
   [[gnu::noinline]] void grow(Segment& full) {
     const Segment old = std::move(full);
-    slots_ -= old.size;
+    if (old.size * sizeof(Slot) >= Pages::kHugeBytes) slots_ -= old.size;  // the allocator keeps smaller ones
     if (mask_ != 0) {
       full = make_segment(old.size * 3 / 2);
     } else if (old.size < kSlotsBeforeSplit) {

@@ -64,6 +64,6 @@ def test_a_bound_and_a_guide_go_together_and_not_in_each_others_place(sh):
     sh.fails("solve-awa --bound guide.pbz levels.pbz -o out", 1, "wanted a learned bound", "--model")
     sh.fails("solve-awa --model bound.pbz levels.pbz -o out", 1, "found a learned bound", "--bound")
     sh.fails("gen-instances tsp -n 1 | solve-awa --bound bound.pbz -o out", 1, "wanted a model for tsp")
-    sh.fails("gen-instances maze -n 1 | train-heuristic --admissible -o out", 1, "are for sokoban and tsp")
+    sh.fails("gen-instances maze -n 1 | train-heuristic --admissible -o out", 1, "has no family of bounds")
     sh.fails("solve-awa --bound - -o out < bound.pbz", 2, "two inputs are on standard input")
     sh.fails("solve-awa --bound bound.pbz levels.pbz -o bound.pbz", 2, "bound.pbz")

@@ -34,7 +34,7 @@ def test_every_command_runs(sh, page):
     sh.env["COPPICE_POLL_SECONDS"] = "0.5"
     sh(f"set -e\n{script}")
     for picture in re.findall(r"(?:--plot|--report|>) (\S+\.(?:svg|pdf|png|html))", script):
-        assert (sh.folder / picture).stat().st_size > 1000
+        assert next(sh.folder.rglob(picture)).stat().st_size > 1000
 
 
 def test_the_reference_is_current(sh):

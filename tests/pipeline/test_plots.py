@@ -108,7 +108,8 @@ def test_seeds_that_end_at_different_epochs(sh):
         ("solutions.pbz --plot a.gif", 2, ".svg"),
         ("solutions.pbz --plot-kind anytime", 2, "--plot FILE"),
         ("solutions.pbz --report solutions.pbz", 2, "also an input"),
-        ("solutions.pbz --plot a.svg -o a.svg", 2, "of their own"),
+        ("solutions.pbz --plot a.svg --report a.svg", 2, "of their own"),
+        ("solutions.pbz -o a.svg", 2, "--plot FILE"),
     ],
 )
 def test_plots_that_cannot_be_drawn_leave_no_file(runs, arguments, code, cause):
