@@ -14,7 +14,7 @@ if [[ ${1:-} == --one ]]; then
   { COPPICE_FUZZ=$2 prlimit --core=0 --cpu="$seconds:" $fuzzer "$runs/$2" -artifact_prefix="$runs/$2-" -max_len=16384 \
     -close_fd_mask=2 -timeout=30 -rss_limit_mb=3000 -malloc_limit_mb=512; } >"$runs/$2.log" 2>&1 || status=$?
   # Only the signal for its CPU time is a clean end.
-  [[ $(kill -l $status) == XCPU ]] || { echo "$2: a finding; see $runs/$2.log" && exit 1; }
+  ((status == 128 + $(kill -l XCPU))) || { echo "$2: a finding; see $runs/$2.log" && exit 1; }
   echo "$2: clean after $seconds s; $(grep '^#[0-9]' "$runs/$2.log" | tail -n 1 | awk '{ print substr($1, 2), "inputs or more,", $4, "edges" }')"
   exit
 fi

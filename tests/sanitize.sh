@@ -34,13 +34,17 @@ case $kind in
   thread)
     build_tbb >&2
     configure=(-DCOPPICE_SANITIZE=thread -DTBB_DIR="$build/tbb/lib/cmake/TBB")
-    tests='training/heuristic|test_(evaluate|numerics|threads)$'
+    tests='training/heuristic_nets|test_(evaluate|numerics|threads)$'
     ;;
   *) sed -n '2,/^set /s/^# \{0,1\}//p' "$0" >&2 && exit 2 ;;
 esac
 cmake -S . -B "$build" -G Ninja --log-level=WARNING -DCOPPICE_TESTS=ON -DCMAKE_BUILD_TYPE=Check "${configure[@]}" >&2
 cmake --build "$build" --parallel "$(nproc)" >&2
+# A sanitizer stands between a program and dlopen(), which then ignores the program's run path.
+export LD_LIBRARY_PATH=$build/lib/coppice:$build/tbb/lib
+# Every thread that builds a graph on a weight sets the same flag of LibTorch's to true.
+echo race:torch::autograd::Node::topological_nr >"$build/suppressions"
 # A report must not pass for the exit code 1 that a test expects.
 export ASAN_OPTIONS=exitcode=66 UBSAN_OPTIONS=exitcode=66:print_stacktrace=1
-export TSAN_OPTIONS=halt_on_error=1:ignore_noninstrumented_modules=1
+export TSAN_OPTIONS=halt_on_error=1:ignore_noninstrumented_modules=1:suppressions=$build/suppressions
 ctest --test-dir "$build" --output-on-failure --parallel "$(nproc)" -R "$tests" "${@:2}"

@@ -120,8 +120,10 @@ class GivenEpisodes {
     constexpr size_t kBytesInPart = 64 << 20;
     Episode episode = on_policy_episode(message, model_);
     largest_budget = std::max(largest_budget, episode.budget);
-    const size_t bytes = message.ByteSizeLong();
-    episodes_.add(std::move(episode), 2 * bytes, [&] { return message.SerializeAsString(); });
+    constexpr size_t kBytesAroundATree = sizeof(planning::Tree) + 200;  // its arrays are allocated one by one
+    const size_t bytes = 3 * message.ByteSizeLong() / 2 + kBytesAroundATree * message.trees_size() +
+                         sizeof(float) * episode.view.items.features.size();
+    episodes_.add(std::move(episode), bytes, [&] { return message.SerializeAsString(); });
     if (starts_.empty() || (bytes_in_part_ += bytes) > kBytesInPart) {
       starts_.push_back(episodes_.size() - 1);
       bytes_in_part_ = bytes;

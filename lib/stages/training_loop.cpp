@@ -49,6 +49,7 @@ class Loop {
         first_seconds_(first.seconds),
         written_(resumed && !resumed->interim),
         midway_(resumed && resumed->interim && resumed->interim->has_work()),
+        from_interim_(midway_),
         current_(resumed ? std::move(*resumed) : std::move(first)),
         schedule_(epochs, options.seconds, current_.epoch - first_epoch_, current_.seconds - first_seconds_),
         next_interim_(schedule_.seconds_done() + seconds_to_next_interim(schedule_.seconds_done(), 0)),
@@ -95,14 +96,12 @@ class Loop {
 
   // The stream gets no trailer, so that no later stage takes it for a finished model.
   [[noreturn]] void give_up() {
-    if (!written_) job_.writer().write(record_of(current_));
-    const std::string& file = job_.options().output;
+    if (!written_ && !from_interim_) job_.writer().write(record_of(current_));
     throw DataError(
-        "the loss is no longer finite in epoch {}; try a lower --learning-rate. The checkpoint of epoch {} "
-        "is kept: "
+        "the loss is no longer finite in epoch {}; try a lower --learning-rate. To keep the last sound "
+        "checkpoint, run "
         "filter-stream --salvage {}",
-        current_.epoch + 1, current_.epoch,
-        job_.is_resumable() ? file + ".partial" : "reads it from this output");
+        current_.epoch + 1, job_.is_resumable() ? job_.options().output + ".partial" : "on this output");
   }
 
   // `current_` moves on only once a checkpoint is complete, so one that is due its score never lacks it.
@@ -119,6 +118,7 @@ class Loop {
     if (log_) log_->add(current_);
     if (due) job_.writer().write(record_of(current_));
     written_ = due;
+    from_interim_ = false;
   }
 
   void write_interim() {
@@ -144,6 +144,7 @@ class Loop {
   double first_seconds_;
   bool written_;        // whether `current_` is in the stream to stay
   bool midway_;         // through an epoch, which must then be closed even if time is up
+  bool from_interim_;   // `current_` has the weights of one, which stays in the stream until the epoch ends
   Checkpoint current_;  // of the last whole epoch
   training::Schedule schedule_;
   double next_interim_;

@@ -27,7 +27,7 @@ bool has_too_many_parts(std::string_view record) {
     }
     const auto* field = open.back().first->FindFieldByNumber(Wire::GetTagFieldNumber(tag));
     const bool has_length = Wire::GetTagWireType(tag) == Wire::WIRETYPE_LENGTH_DELIMITED;
-    if (has_length || field == nullptr) ++parts;
+    if (field == nullptr || (has_length && !field->is_packable())) ++parts;
     if (has_length && field != nullptr && field->message_type() != nullptr) {
       open.emplace_back(field->message_type(), input.ReadLengthAndPushLimit());
     } else if (!Wire::SkipField(&input, tag)) {

@@ -69,14 +69,16 @@ read_arguments() {
 }
 
 # check TOOL ARGUMENT...
-# So that a mistake does not wait in the queue first. A job that waits for another may lack its inputs until then.
+# So that a mistyped option does not wait in the queue first. Files may come later, or be seen only by the nodes.
 check() {
   local inputs input
   command -v "$1" >/dev/null || fail "there is no tool named '$1' on the PATH"
+  [[ " $*" != *" --config"* ]] || return 0
   inputs=$("$@" --dry-run) || exit
   while read -r input; do
     [[ $input != - ]] || fail "a job has no standard input; name a file for $1 to read"
-    [[ -z $input || -e $input || -n ${after:-} || " ${sbatch_options[*]}" =~ \ (--dep|-d) ]] || fail "$input: there is no such file" 1
+    [[ -z $input || -e $input || -n ${after:-} || " ${sbatch_options[*]}" =~ \ (--dep|-d) ]] ||
+      echo "$(basename "$0"): $input is not here, and the job will fail unless it finds it" >&2
   done <<<"$inputs"
 }
 

@@ -35,6 +35,12 @@ def test_bad_usage(sh, command, cause):
     sh.fails(command, 2, cause)
 
 
+def test_a_dry_run_only_reads_the_command_line(sh):
+    assert sh("solve-awa --dry-run a.pbz 'b c.pbz' -o out.pbz") == b"a.pbz\nb c.pbz\n"
+    assert not list(sh.folder.glob("out*"))
+    sh.fails("solve-awa --dry-run --instance-tme 1s", 2, "--instance-tme", "did you mean --instance-time?")
+
+
 def test_a_stream_is_never_written_to_a_terminal(sh):
     result = sh.run("script -qec 'gen-instances cartpole' /dev/null")
     assert result.returncode == 2

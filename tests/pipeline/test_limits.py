@@ -59,6 +59,11 @@ def test_a_record_past_a_limit(sh):
             sh.fails(f"{CAPPED} {tool} x.pbz -j 1", 1, "x.pbz", cause)
 
 
+def test_the_longest_episode_is_within_the_limits(sh):
+    play = "gen-instances cartpole --max-steps 1000000 -n 1 | expand-trees --model cartpole --budget 3"
+    assert sh.rows(f"{play} | evaluate --format jsonl")[0]["mean_steps"] > 600_000
+
+
 def test_a_request_past_a_limit(sh):
     sh.fails(f"{CAPPED} expand-trees --budget 100001 poles.pbz", 2, "100000")
     for request in ["sokoban --size 256", "maze --size 1025", "grid --size 4097", "tiles --size 65", "tsp --size 5001"]:
@@ -108,6 +113,16 @@ def test_a_trainers_memory_does_not_follow_its_input(sh):
     megabytes = len(sh("zstd -dc trees.pbz")) * 1500 / 2**20
     assert megabytes > 100
     assert peak_megabytes(2000) - peak_megabytes(500) < megabytes / 10
+
+
+def test_an_update_from_many_episodes_takes_them_in_parts(sh):
+    def peak_megabytes(count):
+        play = f"gen-instances cartpole -n {count} | expand-trees --model cartpole --act sample --budget 0"
+        train = "SLURM_MEM_PER_NODE=80 /usr/bin/time -f %M -o peak train-ppo --model cartpole --passes 1 --batch 5000"
+        sh(f"{play} | {train} -o model.pbz")
+        return int((sh.folder / "peak").read_text()) / 1024
+
+    assert peak_megabytes(4000) < peak_megabytes(1000) + 100
 
 
 def test_output_does_not_pile_up_behind_a_slow_reader(sh):

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,8 @@ def test_every_command_runs(sh, page):
     script = "".join(re.findall(r"^```sh\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL))
     for pattern, replacement in SMALLER.items():
         script = re.sub(pattern, replacement, script)
+    if not shutil.which("slurmctld", path=os.environ["PATH"] + ":/usr/sbin"):
+        script = re.sub(r"private_cluster.sh .* -o (\S+) .* -- (.*)", r"\2 -o \1", script)
     # A checkout as it is after the build, which must not be configured in another way.
     sh("rm *.pbz")
     for name in ["Makefile.examples", "examples", "pipelines", "tests"]:
@@ -32,7 +35,9 @@ def test_every_command_runs(sh, page):
     torch = re.search(r"COPPICE_TORCH_ROOT:PATH=(.*)", (BUILD / "CMakeCache.txt").read_text())[1]
     sh.env |= {"PATH": os.environ["PATH"], "COPPICE_BUILD": str(BUILD), "COPPICE_TORCH": torch or "cpu"}
     sh.env["COPPICE_POLL_SECONDS"] = "0.5"
-    sh(f"set -e\n{script}")
+    printed = sh(f"set -e\n{script}").decode()
+    assert "primal" in printed
+    assert "unsolvable" not in printed
     for picture in re.findall(r"(?:--plot|--report|>) (\S+\.(?:svg|pdf|png|html))", script):
         assert next(sh.folder.rglob(picture)).stat().st_size > 1000
 

@@ -110,7 +110,7 @@ def test_a_failed_shard_cancels_the_merge(on):
     assert b"out.pbz.shards/1.log: solve-awa: instance 1" in result.stderr
     on.fails("array.sh -o out.pbz -- solve-ava levels.pbz", 2, "solve-ava")
     on.fails("array.sh -o out.pbz -- solve-awa --instance-tme 1s levels.pbz", 2, "did you mean --instance-time?")
-    on.fails("array.sh -o out.pbz -- solve-awa lvels.pbz", 1, "lvels.pbz")
+    assert b"lvels.pbz is not here" in on.run("array.sh -o lost.pbz --shards 1 --wait -- solve-awa lvels.pbz").stderr
     on.fails("array.sh -o out.pbz -- solve-awa", 2, "standard input")
     on.fails("array.sh -o out.pbz -- train-heuristic trees.pbz", 2, "train.sh")
     on.fails("array.sh -- solve-awa levels.pbz", 2, "-o")

@@ -1,7 +1,7 @@
 // The fuzzers' seeds, which must stay acceptable, and what fuzzing has found.
+#include <algorithm>
 #include <boost/test/unit_test.hpp>
 
-#include "core/errors.h"
 #include "fuzz/targets.h"
 
 namespace coppice::fuzz {
@@ -18,6 +18,12 @@ BOOST_AUTO_TEST_CASE(each_target_accepts_its_seeds) {
       BOOST_CHECK_NO_THROW(target.run(seed));
     }
   }
+}
+
+BOOST_AUTO_TEST_CASE(an_ornament_apart_from_its_level_is_written_back) {
+  const std::vector<Target> targets = all_targets();
+  BOOST_CHECK_NO_THROW(std::ranges::find(targets, "slc", &Target::name)
+                           ->run("<Level><L>#####</L><L>#@$.#</L><L>#####</L><L/><L>**</L></Level>"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

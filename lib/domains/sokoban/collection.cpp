@@ -124,6 +124,13 @@ std::string write_level(const Listing& listing) {
     // The floor mark keeps a row without a wall from being read as a blank line or a rule.
     (text += row) += row.find('#') == std::string_view::npos ? "-\n" : "\n";
   }
+  // Ornaments that stand apart from the walls would be taken for notes, except on one line with the other
+  // rows.
+  if (text.find("-\n") != std::string::npos) {
+    const std::vector<Entry> read = split_collection(text);
+    if (read.size() != 1 || read[0].text + '\n' != text)
+      std::replace(text.begin(), text.end() - 1, '\n', '|');
+  }
   text += fmt::format("Title: {}\n\n", listing.name);
   if (!listing.plan.empty())
     text += fmt::format("{}\n{}\n\n", listing.solved ? "Solution" : "Saved game", listing.plan);
