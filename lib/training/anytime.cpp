@@ -9,9 +9,9 @@ namespace {
 
 class AnytimeTrainer : public LearnerTrainer {
  public:
-  AnytimeTrainer(const Checkpoint& start, const HeuristicSettings& settings, const Examples& examples,
-                 Workload work, const Hardware& hardware)
-      : LearnerTrainer(start, settings, hardware), examples_(examples), work_(std::move(work)) {
+  AnytimeTrainer(const Checkpoint& start, const HeuristicSettings& settings, Examples examples, Workload work,
+                 const Hardware& hardware)
+      : LearnerTrainer(start, settings, hardware), examples_(std::move(examples)), work_(std::move(work)) {
     if (!start.interim || start.interim->target.empty()) learner.set_target();
   }
 

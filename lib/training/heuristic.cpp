@@ -7,9 +7,11 @@ namespace {
 
 class SupervisedTrainer : public LearnerTrainer {
  public:
-  SupervisedTrainer(const Checkpoint& start, const HeuristicSettings& settings, const Examples& training,
-                    const Examples& validation, const Hardware& hardware)
-      : LearnerTrainer(start, settings, hardware), training_(training), validation_(validation) {}
+  SupervisedTrainer(const Checkpoint& start, const HeuristicSettings& settings, Examples training,
+                    Examples validation, const Hardware& hardware)
+      : LearnerTrainer(start, settings, hardware),
+        training_(std::move(training)),
+        validation_(std::move(validation)) {}
 
   Metrics run_epoch(int epoch, const Schedule& schedule) override {
     return {{"loss", learner.train(epoch, schedule, training_)}};

@@ -12,7 +12,8 @@ namespace {
 coppice::fuzz::Target target;
 }
 
-extern "C" int LLVMFuzzerInitialize(const int* argc, char*** argv) {  // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerInitialize(const int* argc, char*** argv) {
   const char* name = std::getenv("COPPICE_FUZZ");
   for (const auto& each : coppice::fuzz::all_targets()) {
     if (name == nullptr) std::cout << each.name << '\n';
@@ -27,8 +28,8 @@ extern "C" int LLVMFuzzerInitialize(const int* argc, char*** argv) {  // NOLINT(
   return 0;
 }
 
-extern "C" int LLVMFuzzerTestOneInput(const char* bytes,
-                                      size_t size) {  // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char* bytes, size_t size) {
   try {
     target.run({bytes, size});
   } catch (const coppice::DataError&) {

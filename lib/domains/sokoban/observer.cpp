@@ -69,7 +69,7 @@ void Observer::find_sides(Cell player) {
 
 void Observer::face(Cell box, int side) {
   std::ranges::copy(lone_box_.pushes_from(box, side),
-                    &board_.pushes[static_cast<size_t>(box) * board_.goal_stride]);
+                    board_.pushes.data() + static_cast<size_t>(box) * board_.goal_stride);
 }
 
 uint16_t Observer::nearest_goal(Cell box) const {
