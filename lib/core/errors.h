@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <exception>
 #include <stdexcept>
 #include <utility>
 
@@ -29,5 +30,27 @@ struct Interrupted : std::runtime_error {
 
 // Nothing reads our output any more: exit 0.
 struct ReaderGone : std::exception {};
+
+// Holds an error back until what was done before it has been passed on.
+class HeldError {
+ public:
+  // Gives whether the work ended without one.
+  template <class Work>
+  bool attempt(const Work& work) {
+    try {
+      work();
+    } catch (...) {
+      error_ = std::current_exception();
+    }
+    return !error_;
+  }
+
+  void throw_if_any() const {
+    if (error_) std::rethrow_exception(error_);
+  }
+
+ private:
+  std::exception_ptr error_;
+};
 
 }  // namespace coppice

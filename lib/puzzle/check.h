@@ -11,6 +11,7 @@
 #include <unordered_map>
 
 #include "puzzle/puzzle.h"
+#include "search/costs_to_go.h"
 
 namespace coppice::puzzle {
 
@@ -44,8 +45,6 @@ class Checker {
     size_t parent;
     int action;
     int64_t g = kNever;
-    int64_t to_go = kNever;  // through the states explored, and so at least the true cost to go
-    std::vector<Entry> edges_in{};
   };
 
   static void check_names() {
@@ -76,6 +75,7 @@ class Checker {
     if (!is_new && nodes_[known->second].state == state) return known->second;
     const size_t node = nodes_.size();
     nodes_.push_back({state, parent, action});
+    arrivals_.emplace_back();
     if (!is_new) fail(node, "pack() gives what it gave for another state");
     if (puzzle_.unpack(packed) != state) fail(node, "unpack(pack(state)) is another state");
     if constexpr (Learnable<P>) {
@@ -122,29 +122,23 @@ class Checker {
       if (State again = state; puzzle_.move(again, action) != cost || again != next)
         fail(node, fmt::format("the move {} gives two different results", P::action_name(action)));
       const size_t child = reach(next, node, action);
-      nodes_[child].edges_in.emplace_back(cost, node);
+      arrivals_[child].push_back({static_cast<uint32_t>(node), static_cast<double>(cost)});
       if (nodes_[node].g + cost < nodes_[child].g)
         open.emplace(nodes_[child].g = nodes_[node].g + cost, child);
     });
   }
 
-  // Backwards from the goals.
+  // A cost through the states explored is at least the true cost to go.
   void check_bounds() {
-    Queue open;
-    for (size_t node = 0; node < nodes_.size(); ++node) {
+    std::vector<uint32_t> goals;
+    for (uint32_t node = 0; node < nodes_.size(); ++node) {
       if (puzzle_.bound(nodes_[node].state) < 0) fail(node, "the bound is negative");
-      if (puzzle_.is_goal(nodes_[node].state)) open.emplace(nodes_[node].to_go = 0, node);
+      if (puzzle_.is_goal(nodes_[node].state)) goals.push_back(node);
     }
-    while (!open.empty()) {
-      const auto [to_go, node] = open.top();
-      open.pop();
-      if (to_go > nodes_[node].to_go) continue;
+    search::for_each_cost_to_go(arrivals_, goals, [&](uint32_t node, double to_go) {
       if (const int bound = puzzle_.bound(nodes_[node].state); bound > to_go)
         fail(node, fmt::format("the bound is {}, and there is a plan of cost {}", bound, to_go));
-      for (const auto& [cost, parent] : nodes_[node].edges_in) {
-        if (to_go + cost < nodes_[parent].to_go) open.emplace(nodes_[parent].to_go = to_go + cost, parent);
-      }
-    }
+    });
   }
 
   const P& puzzle_;
@@ -152,6 +146,7 @@ class Checker {
   BoardFeatures board_;
   size_t piece_count_ = 0;
   std::vector<Node> nodes_;
+  std::vector<std::vector<search::Arrival>> arrivals_;
   std::unordered_map<std::string, size_t> by_bytes_;
 };
 

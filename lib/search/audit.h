@@ -5,9 +5,9 @@
 #pragma once
 
 #include <boost/container_hash/hash.hpp>
-#include <queue>
 #include <unordered_map>
 
+#include "search/costs_to_go.h"
 #include "search/labelling.h"
 
 namespace coppice::search {
@@ -19,16 +19,11 @@ using Pieces = std::vector<Piece>;
 template <class Expand, class Estimate>
 Audit audit_graph(const Pieces& start, const Expand& expand, const Estimate& estimate, double tolerance,
                   size_t most_states) {
-  struct Move {
-    uint32_t from;
-    double cost;
-  };
   std::unordered_map<Pieces, uint32_t, boost::hash<Pieces>> ids{{start, 0}};
   std::vector<const Pieces*> states{&ids.begin()->first};
-  std::vector<std::vector<Move>> arrivals(1);
+  std::vector<std::vector<Arrival>> arrivals(1);
   std::vector<double> estimates{estimate(start)};
-  using Entry = std::pair<double, uint32_t>;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
+  std::vector<uint32_t> goals;
 
   Audit audit{.is_whole = true};
   for (uint32_t id = 0; id < states.size(); ++id) {
@@ -48,22 +43,14 @@ Audit audit_graph(const Pieces& start, const Expand& expand, const Estimate& est
       ++audit.edges;
       audit.inconsistent_edges += estimates[id] > cost + estimates[entry->second] + tolerance ? 1 : 0;
     });
-    if (!has_moves) queue.emplace(0, id);
+    if (!has_moves) goals.push_back(id);
   }
   audit.states = states.size();
 
-  // Dijkstra's algorithm, backwards from the goals.
-  std::vector<uint8_t> settled(states.size());
-  while (!queue.empty()) {
-    const auto [cost_to_go, id] = queue.top();
-    queue.pop();
-    if (std::exchange(settled[id], 1) != 0) continue;
+  for_each_cost_to_go(arrivals, goals, [&](uint32_t id, double cost_to_go) {
     ++audit.solvable_states;
     audit.overestimates += estimates[id] > cost_to_go + tolerance ? 1 : 0;
-    for (const Move& move : arrivals[id]) {
-      if (settled[move.from] == 0) queue.emplace(cost_to_go + move.cost, move.from);
-    }
-  }
+  });
   return audit;
 }
 

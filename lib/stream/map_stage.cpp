@@ -67,7 +67,7 @@ void map_records(Job& job, const Source& source, const Mapping& mapping) {
   }
 
   // A source that throws ends the batch first, so that the records before the fault are not lost.
-  std::exception_ptr source_error;
+  HeldError source_error;
   bool ended = false;
   // Where much output waits behind a slow instance or a slow reader, the threads let it all go before reading
   // on.
@@ -75,16 +75,14 @@ void map_records(Job& job, const Source& source, const Mapping& mapping) {
   std::atomic<size_t> waiting_bytes = 0;
   const auto read = [&]() -> std::optional<std::vector<pb::Record>> {
     if (waiting_bytes > kMostWaitingBytes * job.options().threads) return std::nullopt;
-    try {
+    const bool is_whole = source_error.attempt([&] {
       while (!ended && batch.size() < mapping.batch) {
         std::optional<pb::Record> record = source.next();
         ended = !record;
         if (record) batch.push_back(*std::move(record));
       }
-    } catch (...) {
-      source_error = std::current_exception();
-      ended = true;
-    }
+    });
+    ended = ended || !is_whole;
     if (batch.empty()) return std::nullopt;
     throw_if_stopped();
     return std::exchange(batch, {});
@@ -114,7 +112,7 @@ void map_records(Job& job, const Source& source, const Mapping& mapping) {
   };
   Threads threads(job.options().threads);
   while (!ended) threads.map_in_order(read, work, write);
-  if (source_error) std::rethrow_exception(source_error);
+  source_error.throw_if_any();
 }
 
 Mapping copy_records() {

@@ -18,42 +18,38 @@ void scan(Reader& reader, Threads& threads, const Examine& examine, const Collec
   constexpr size_t kBatchesPerThread = 4;
   struct Examined {
     std::vector<std::invoke_result_t<Examine, RawRecord>> items;
-    std::exception_ptr error;
+    HeldError error;
   };
-  std::exception_ptr read_error;
+  HeldError read_error;
   bool ended = false;
   // A batch ends with its frame, so that no record waits for a slow stage upstream.
   const auto read = [&]() -> std::optional<std::vector<RawRecord>> {
     std::vector<RawRecord> batch;
-    try {
+    const bool is_whole = read_error.attempt([&] {
       throw_if_stopped();
       for (size_t bytes = 0; !ended && bytes < kBytesPerBatch && (batch.empty() || !reader.at_frame_end());) {
         std::optional<RawRecord> raw = reader.next_raw();
         ended = !raw;
         if (raw) bytes += batch.emplace_back(*std::move(raw)).bytes.size();
       }
-    } catch (...) {
-      read_error = std::current_exception();
-      ended = true;
-    }
+    });
+    ended = ended || !is_whole;
     return batch.empty() ? std::nullopt : std::optional(std::move(batch));
   };
   const auto work = [&](std::vector<RawRecord> batch) {
     Examined examined;
     examined.items.reserve(batch.size());
-    try {
+    examined.error.attempt([&] {
       for (RawRecord& raw : batch) examined.items.push_back(examine(std::move(raw)));
-    } catch (...) {
-      examined.error = std::current_exception();
-    }
+    });
     return examined;
   };
   const auto write = [&](Examined examined) {
     collect(std::span(examined.items));
-    if (examined.error) std::rethrow_exception(examined.error);
+    examined.error.throw_if_any();
   };
   threads.map_in_order(read, work, write, kBatchesPerThread);
-  if (read_error) std::rethrow_exception(read_error);
+  read_error.throw_if_any();
 }
 
 // Runs the work, and puts the record's place and instance in front of any DataError.
