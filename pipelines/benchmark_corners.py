@@ -11,12 +11,13 @@ import functools
 import os
 import re
 import shlex
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+from running import shell, use_tools
 
 # The usual size, and ten times that.
 SIZES = {
@@ -100,10 +101,6 @@ def cases() -> Iterator[Case]:
     yield Case("cartpole", "check-domain")
 
 
-def shell(command: str) -> None:
-    subprocess.run(["bash", "-o", "pipefail", "-c", command], check=True)
-
-
 @functools.cache
 def make_models(command: str, domain: str, size: int) -> None:
     """Untrained, which costs a search or a planner what a trained one does for each node."""
@@ -174,7 +171,7 @@ def main() -> None:
     parser.add_argument("part", choices=["records", "sizes"])
     parser.add_argument("only", nargs="?", default="", help="a pattern that 'DOMAIN COMMAND' must have")
     arguments = parser.parse_args()
-    os.environ["PATH"] += f":{Path(__file__).resolve().parent.parent}/build/bin"
+    use_tools()
     measure = by_records if arguments.part == "records" else by_size
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

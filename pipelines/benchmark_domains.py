@@ -9,20 +9,17 @@ import json
 import os
 import random
 import shlex
-import subprocess
 import tempfile
 import time
 from pathlib import Path
 from typing import Any
 
+from running import json_lines, shell, use_one_core, use_tools
+
 DATA = Path(os.environ.get("COPPICE_DATA", "")).resolve()
 SMALL_KORF = [12, 79, 55, 42, 73, 94, 85, 48, 31, 19]
 LARGE_KORF = [2, 5, 6]
 Row = dict[str, Any]
-
-
-def shell(command: str, text: str | None = None) -> str:
-    return subprocess.check_output(["bash", "-o", "pipefail", "-c", command], input=text, text=True)
 
 
 def data(name: str) -> str:
@@ -35,7 +32,7 @@ def solve(source: str, options: str, checks: str = "") -> tuple[list[Row], float
     start = time.perf_counter()
     shell(f"/usr/bin/time -f %M -o peak solve-awa -q -j 1 {options} in.pbz > out.pbz")
     seconds = time.perf_counter() - start
-    rows = [json.loads(line) for line in shell(f"evaluate --each --format jsonl {checks} out.pbz").splitlines()]
+    rows = json_lines(f"evaluate --each --format jsonl {checks} out.pbz")
     return rows, seconds, 1024 * int(Path("peak").read_text())
 
 
@@ -178,8 +175,8 @@ def main() -> None:
     options = parser.parse_args()
     if not (DATA / "tiles").is_dir() or not set(options.parts) <= set(parts):
         parser.error(f"set COPPICE_DATA, and choose among {', '.join(parts)}")
-    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
-    os.environ["PATH"] = f"{Path(__file__).resolve().parent.parent / 'build' / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    use_one_core()
+    use_tools()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for name in options.parts or parts:

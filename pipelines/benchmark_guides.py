@@ -9,9 +9,7 @@ makes it faster. The ceiling is the faster of NumPy and PyTorch on one large pro
 import argparse
 import importlib
 import itertools
-import json
 import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -19,11 +17,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from running import json_lines, shell, use_one_core, use_tools
+
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import numpy
 import torch
 
-TOOLS = Path(__file__).resolve().parent.parent / "build" / "bin"
 BATCH = 1000
 SIDE = 10
 INPUTS = 4 * SIDE * SIDE
@@ -59,15 +58,10 @@ def ceiling() -> float:
     return 2 * BATCH * 5008 * 1008 / min(seconds_of(product) for product in products * 5)
 
 
-def rows(command: str) -> list[Any]:
-    output = subprocess.check_output(["bash", "-e", "-o", "pipefail", "-c", command])
-    return [json.loads(line) for line in output.splitlines()]
-
-
 def coppice(network: Network) -> dict[str, float]:
     train = f"train-heuristic -q --method davi {network.options()} --hold-back 0 --batch 4 --states {BATCH // 4}"
-    log = rows(f"{train} --epochs 1 --updates {network.updates} levels.pbz | dump-stream")[-1]
-    searches = rows(
+    log = json_lines(f"{train} --epochs 1 --updates {network.updates} levels.pbz | dump-stream")[-1]
+    searches = json_lines(
         f"""{train} --epochs 0 levels.pbz | solve-awa --model - --device cpu --successors steps --bound matching \
               --batch {BATCH} --max-expansions {network.expansions} hard.pbz | evaluate --each --format jsonl"""
     )
@@ -102,13 +96,13 @@ def deepcubea(network: Network) -> dict[str, float]:
     # Its constructor only loads its own training levels.
     env = sokoban.Sokoban.__new__(sokoban.Sokoban)
     sokoban.Environment.__init__(env)
-    env.dim, env.num_moves, env.states_train = SIDE, 4, [state_of(row) for row in rows("dump-stream levels.pbz")]
+    env.dim, env.num_moves, env.states_train = SIDE, 4, [state_of(row) for row in json_lines("dump-stream levels.pbz")]
     device = torch.device("cpu")
     net = models.ResnetModel(INPUTS, 0, network.first, network.width, network.blocks, 1, False)
     heuristic = torch.no_grad()(nets.get_heuristic_fn(net, device, env, clip_zero=True))
 
     seconds, expansions = 0.0, 0
-    for row in rows("dump-stream hard.pbz"):
+    for row in json_lines("dump-stream hard.pbz"):
         search = astar.AStar([state_of(row)], env, heuristic, [1.0])
         popped, start = search.instances[0].popped_nodes, time.perf_counter()
         while len(popped) < network.expansions and search.instances[0].open_set and not search.has_found_goal()[0]:
@@ -138,12 +132,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("deepcubea", type=Path, help="the checkout")
     sys.path.insert(0, str(parser.parse_args().deepcubea.resolve()))
-    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-    os.environ["PATH"] = f"{TOOLS}{os.pathsep}{os.environ['PATH']}"
+    use_one_core()
+    use_tools()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        rows(f"gen-instances sokoban -q --size {SIDE} --boxes 4 -n 500 -o levels.pbz")
-        rows(f"gen-instances sokoban -q --size {SIDE} --boxes 8 -n 2 --seed 1 -o hard.pbz")
+        shell(f"gen-instances sokoban -q --size {SIDE} --boxes 4 -n 500 -o levels.pbz")
+        shell(f"gen-instances sokoban -q --size {SIDE} --boxes 8 -n 2 --seed 1 -o hard.pbz")
         most = ceiling()
         print(f"ceiling: {most / 1e9:.0f} GFLOP/s\nnetwork\ta second\tDeepCubeA\tCoppice\tratio\tshares of the ceiling")
         for network in NETWORKS:

@@ -17,10 +17,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-ROOT = Path(__file__).resolve().parent.parent
+from running import ROOT, use_one_core, use_tools
+
 sys.path.insert(0, str(ROOT / "formats"))
-os.environ["PATH"] = f"{ROOT / 'build' / 'bin'}{os.pathsep}{os.environ['PATH']}"
-os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})  # before JAX counts its threads
+use_tools()
+use_one_core()  # before JAX counts its threads
 
 import coppice_stream  # noqa: E402
 import jax  # noqa: E402

@@ -7,9 +7,8 @@ run as `PEER SEED...`, that prints each seed's seconds on a line. Run this on an
 """
 
 import argparse
-import json
 import math
-import os
+import shlex
 import statistics
 import subprocess
 import sys
@@ -23,7 +22,8 @@ import torch
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_util import make_vec_env
 
-TOOLS = Path(__file__).resolve().parent.parent / "build" / "bin"
+from running import json_lines, use_one_core, use_tools
+
 GOAL = 475
 TEST_EPISODES = 50
 TARGET = 2
@@ -42,8 +42,8 @@ def coppice(options: str, seed: int) -> float:
             train-ppo -q --policy state --hold-back 0 --checkpoint-every 1 --seed {seed} {options} train.pbz -o m.pbz
             expand-trees -q --model m.pbz --each-checkpoint --no-trees test.pbz |
               evaluate --group-by epoch,train_seconds --format jsonl"""
-        rows = subprocess.check_output(["bash", "-e", "-o", "pipefail", "-c", script], cwd=folder).splitlines()
-    return min((row["train_seconds"] for row in map(json.loads, rows) if row["mean_return"] >= GOAL), default=math.inf)
+        rows = json_lines(f"cd {shlex.quote(folder)}{script}")
+    return min((row["train_seconds"] for row in rows if row["mean_return"] >= GOAL), default=math.inf)
 
 
 def reaches_goal(model: PPO) -> bool:
@@ -86,8 +86,8 @@ def main() -> None:
     parser.add_argument("peers", nargs="*", type=Path)
     parser.add_argument("--seeds", type=int, default=11, help="how many, from 1001")
     options = parser.parse_args()
-    os.environ["PATH"] = f"{TOOLS}{os.pathsep}{os.environ['PATH']}"
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    use_tools()
+    use_one_core()
     seeds = range(1001, 1001 + options.seeds)
 
     print(f"{'seconds':28} {'median':>8} {'quartiles':>17}")

@@ -6,7 +6,6 @@ Run this on an idle machine. The inputs take some minutes to make, and are kept 
 
 import argparse
 import itertools
-import json
 import os
 import statistics
 import subprocess
@@ -15,7 +14,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from running import ROOT, json_lines, shell, use_tools
+
 SIZES = [100_000, 1_000_000]
 TARGET_RATE = 100_000  # records a second, for evaluate and import-instances
 TARGET_GROWTH = 1.3  # of the time for a record, from the smaller size to the larger
@@ -50,14 +50,14 @@ COMMANDS = {
 
 def make(name: str, command: str) -> None:
     if not Path(name).exists():
-        subprocess.run(["bash", "-o", "pipefail", "-c", f"{command} > partial && mv partial {name}"], check=True)
+        shell(f"{command} > partial && mv partial {name}")
 
 
 def distinct_levels(count: int) -> Iterator[str]:
     """Generating is slow, so each level comes with every decoration of its corners, which play no part."""
     corners = list(itertools.product("#*-", repeat=4))
     command = f"gen-instances sokoban --size 10 --boxes 4 -n {count // len(corners) + 1} | dump-stream"
-    levels = [json.loads(line)["text"] for line in subprocess.check_output(command, shell=True).splitlines()]
+    levels = [row["text"] for row in json_lines(command)]
     for a, b, c, d in corners:
         yield from (f"{a}{text[1:9]}{b}{text[10:-11]}{c}{text[-10:-2]}{d}\n" for text in levels)
 
@@ -76,7 +76,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=3, help="runs of each command; the median counts")
     options = parser.parse_args()
-    os.environ["PATH"] = f"{ROOT / 'build' / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    use_tools()
     (ROOT / "runs" / "records").mkdir(parents=True, exist_ok=True)
     os.chdir(ROOT / "runs" / "records")
 

@@ -17,7 +17,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-TOOLS = Path(__file__).resolve().parent.parent / "build" / "bin"
+from running import use_tools
+
 PEER_WEIGHTS = ["1", "1.5", "2"]
 # Each set of levels, and the least speed-up wanted on it.
 TARGETS = {"boxoban/unfiltered-test": 2, "boxoban/hard-000": 2, "sokoban/generated-12x12-6boxes": 5}
@@ -91,7 +92,7 @@ def main() -> None:
     options = parser.parse_args()
     if options.data is None:
         sys.exit("skipped: set COPPICE_DATA to the folder of public levels")
-    os.environ["PATH"] = f"{TOOLS}{os.pathsep}{os.environ['PATH']}"
+    use_tools()
 
     print(f"{'levels':24} {'optimal':>7} {'peer s':>7} {'Coppice s':>10} {'speed-up':>9} {'two threads':>12}")
     peer = options.peer.resolve()

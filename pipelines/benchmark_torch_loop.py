@@ -10,7 +10,6 @@ import argparse
 import copy
 import json
 import os
-import subprocess
 import tempfile
 import time
 from collections.abc import Callable
@@ -20,6 +19,8 @@ from typing import Any
 import torch
 from torch import nn
 from torch.nn.functional import mse_loss, relu
+
+from running import TOOLS, shell, use_tools
 
 SIDE = 8
 PLANES = 4  # floor, goal, player and box
@@ -88,10 +89,6 @@ def updates_a_second(net: Any, loss: Step, updates: int) -> float:
     return updates / (time.perf_counter() - start)
 
 
-def shell(command: str) -> bytes:
-    return subprocess.check_output(["bash", "-o", "pipefail", "-c", command])
-
-
 def coppice(options: str, states: int, updates: int, device: str) -> tuple[float, dict[str, float]]:
     """The second epoch's updates a second, and its figures."""
     with tempfile.TemporaryDirectory(dir=".") as logs:
@@ -108,9 +105,9 @@ def main() -> None:
     parser.add_argument("--device", default="cuda")
     parser.add_argument("--states", type=int, nargs="+", default=[256, 1024, 8192], help="in a batch")
     parser.add_argument("--updates", type=int, default=200)
-    parser.add_argument("--tools", type=Path, default=Path(__file__).resolve().parent.parent / "build" / "bin")
+    parser.add_argument("--tools", type=Path, default=TOOLS)
     options = parser.parse_args()
-    os.environ["PATH"] = f"{options.tools.resolve()}{os.pathsep}{os.environ['PATH']}"
+    use_tools(options.tools)
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         shell("gen-instances sokoban --size 10 --boxes 4 -n 1000 | expand-trees --planner astar -o trees.pbz")

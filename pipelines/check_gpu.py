@@ -5,15 +5,15 @@ Needs a build made with COPPICE_TORCH=cuda. Run it on an idle machine.
 """
 
 import argparse
-import json
 import math
 import os
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from running import TOOLS, json_lines, shell, use_tools
 
 # After a few updates, the devices' changes to the weights may differ by this share of their length.
 TOLERANCE = 0.02
@@ -85,13 +85,9 @@ SEARCHES = {
 }
 
 
-def shell(command: str) -> bytes:
-    return subprocess.run(["bash", "-o", "pipefail", "-c", command], check=True, stdout=subprocess.PIPE).stdout
-
-
 def train(command: str, device: str, output: str) -> list[dict[str, Any]]:
     shell(f"{command} -q --checkpoint-every 1 --hold-back 0 --device {device} -o {output}")
-    return [json.loads(line) for line in shell(f"filter-stream --type checkpoint {output} | dump-stream").splitlines()]
+    return json_lines(f"filter-stream --type checkpoint {output} | dump-stream")
 
 
 def weights(checkpoint: dict[str, Any]) -> list[float]:
@@ -129,7 +125,7 @@ def search(command: str, device: str) -> tuple[list[str], float]:
     start = time.perf_counter()
     shell(f"{command} -q --model model.pbz --device {device} -o found.pbz")
     seconds = time.perf_counter() - start
-    rows = [json.loads(line) for line in shell("evaluate --each --format jsonl found.pbz").splitlines()]
+    rows = json_lines("evaluate --each --format jsonl found.pbz")
     return [row["plan"] for row in rows], sum(row.get("expansions", row.get("transitions")) for row in rows) / seconds
 
 
@@ -142,9 +138,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="cuda")
     parser.add_argument("--only", default="", help="the cases whose names hold this text")
-    parser.add_argument("--tools", type=Path, default=Path(__file__).resolve().parent.parent / "build" / "bin")
+    parser.add_argument("--tools", type=Path, default=TOOLS)
     options = parser.parse_args()
-    os.environ["PATH"] = f"{options.tools.resolve()}{os.pathsep}{os.environ['PATH']}"
+    use_tools(options.tools)
 
     agree = True
     with tempfile.TemporaryDirectory() as folder:

@@ -14,7 +14,8 @@ import tempfile
 import time
 from pathlib import Path
 
-TOOLS = Path(__file__).resolve().parent.parent / "build" / "bin"
+from running import TOOLS
+
 FILES = ["domain.pddl", "problem.pddl"]
 SEARCHES = {
     "A* with iPDB": [*FILES, "--search", "astar(ipdb(max_time=0.5))"],

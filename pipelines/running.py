@@ -1,0 +1,27 @@
+"""How the benchmarks and checks run the tools."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+TOOLS = ROOT / "build" / "bin"
+
+
+def use_tools(folder: Path = TOOLS) -> None:
+    os.environ["PATH"] = f"{folder.resolve()}{os.pathsep}{os.environ['PATH']}"
+
+
+def use_one_core() -> None:
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+
+
+def shell(script: str, text: str | None = None) -> str:
+    """Its output. Any command that fails raises an error."""
+    return subprocess.check_output(["bash", "-e", "-o", "pipefail", "-c", script], input=text, text=True)
+
+
+def json_lines(script: str) -> list[Any]:
+    return [json.loads(line) for line in shell(script).splitlines()]
