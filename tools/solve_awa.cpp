@@ -29,8 +29,11 @@ int main(int argc, char** argv) {
       "--algorithm", cli::choice(options.algorithm, {"awa", "astar", "wastar", "ara", "rectangle", "beam"}),
       fmt::format(
           "Anytime Weighted A*, A*, weighted A* (one plan), ARA*, rectangle search, or one pass of a beam "
-          "(default: awa with --weight or --first; else, without/with a model, {})",
-          usual(&UsualSearch::algorithm)));
+          "(default: awa with --weight or --first; else, without/with a model, {}; with no model, limit or "
+          "--gap, {})",
+          usual(&UsualSearch::algorithm), cli::for_domains([](const Domain& domain) {
+            return domain.usual_search(false).astar_without_limits ? "astar" : "";
+          })));
   tool.option(
       "--weight", cli::number(options.weight, 0.1, 1e6),
       fmt::format("Order by g + weight * estimate (default, without/with a model: {}; with --first {}; ara "

@@ -64,6 +64,9 @@ struct PieceBatch {
   }
 };
 
+// Called between the steps of long work, with the memory that the next will hold. It throws to end that work.
+using LimitCheck = std::function<void(size_t bytes)>;
+
 // Estimates costs to go within one instance. It only ever orders a search.
 class Guide {
  public:
@@ -73,6 +76,8 @@ class Guide {
   virtual void estimate(std::span<float> costs_to_go) = 0;
   // What the first add() costs, in expansions of a search without it.
   virtual uint64_t set_up_cost() const { return 0; }
+
+  LimitCheck check_limits = [](size_t /*bytes*/) {};  // a search sets it while it runs
 };
 
 using GuideMaker = std::function<std::unique_ptr<Guide>(const BoardFeatures&)>;

@@ -45,6 +45,8 @@ struct UsualSearch {
   double weight;
   double first_weight = weight;  // when it stops at its first plan
   int aspect = 1;                // of rectangle search
+  // Where A* is sure to end soon, it takes the algorithm's place in a search that nothing may cut short.
+  bool astar_without_limits = false;
 };
 
 // The defaults of the incremental network that depend on the domain. Options replace them.

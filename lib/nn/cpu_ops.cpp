@@ -36,6 +36,11 @@ PackedLinear CpuOps::Parameters::linear(const std::string& name, int inputs, int
 Matrix CpuOps::matrix(size_t rows, size_t columns) {
   // Whole groups, so that kernels may run past the last value.
   const size_t size = (rows * columns + kGroup - 1) / kGroup * kGroup;
+  constexpr size_t kLarge = 1 << 16;
+  if (size >= kLarge && check_) {
+    const bool has_block = block_ + 1 < blocks_.size() && blocks_[block_ + 1].size() >= size;
+    check_(bytes() + (has_block ? 0 : size * sizeof(float)));
+  }
   for (;; ++block_, used_ = 0) {
     if (block_ == blocks_.size()) blocks_.emplace_back();
     if (used_ == 0 && blocks_[block_].size() < std::max<size_t>(size, 1)) {
@@ -54,7 +59,16 @@ Matrix CpuOps::copy(std::span<const float> values, size_t columns) {
   return x;
 }
 
-void CpuOps::reset() { block_ = used_ = 0; }
+void CpuOps::reset(LimitCheck check) {
+  check_ = std::move(check);
+  block_ = used_ = 0;
+}
+
+size_t CpuOps::bytes() const {
+  size_t floats = 0;
+  for (const auto& block : blocks_) floats += block.size();
+  return floats * sizeof(float);
+}
 
 Matrix CpuOps::product(const Linear& layer, Matrix x, bool relu) {
   const Matrix y = matrix(x.rows, layer.outputs);

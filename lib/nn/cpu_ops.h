@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "core/features.h"
 #include "nn/items.h"
 #include "nn/model.h"
 
@@ -74,7 +75,9 @@ class CpuOps {
     return {const_cast<float*>(values.data()), values.size() / columns, columns};
   }
   static Index index(std::span<const int32_t> values) { return values; }
-  void reset();
+  // Until the next call, the check comes before each large matrix.
+  void reset(LimitCheck check = {});
+  size_t bytes() const;
 
   Matrix apply(const Linear& layer, Matrix x);
   Matrix apply_relu(const Linear& layer, Matrix x);
@@ -130,6 +133,7 @@ class CpuOps {
   Matrix product(const Linear& layer, Matrix x, bool relu);
 
   std::vector<std::vector<float>> blocks_;
+  LimitCheck check_;
   size_t block_ = 0;
   size_t used_ = 0;
   std::vector<int32_t> stencils_;

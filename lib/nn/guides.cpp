@@ -13,17 +13,44 @@ namespace {
 using VectorNet = HeuristicNet<CpuOps>;
 
 // For whole networks, whose working memory is slow to clear for each instance.
-CpuOps& fresh_scratch() {
-  thread_local CpuOps scratch;
-  scratch.reset();
-  return scratch;
+CpuOps& scratch() {
+  thread_local CpuOps ops;
+  return ops;
 }
 
-// A table once, and then a few vector sums for each child.
-class IncrementalGuide : public Guide {
+// What one large board took is not kept from the searches that follow.
+void free_large_scratch() {
+  constexpr size_t kMostKept = 16 << 20;
+  if (scratch().bytes() > kMostKept) scratch() = {};
+}
+
+// A guide that runs a network over its board, within the search's limits.
+class BoardGuide : public Guide {
  public:
-  IncrementalGuide(const VectorNet& net, const BoardFeatures& features) : net_(net), board_(net.input) {
+  BoardGuide(const BoardInput& input, const BoardFeatures& features) : board_(input) {
     board_.set_board(features, 0);
+  }
+  ~BoardGuide() override { free_large_scratch(); }
+
+ protected:
+  void check_with(size_t bytes) const {
+    // The batch holds the board twice.
+    check_limits(bytes + 2 * sizeof(float) * (board_.planes.size() + board_.neighbours.size()));
+  }
+
+  void begin_pass() const {
+    check_with(scratch().bytes());
+    scratch().reset([this](size_t bytes) { check_with(bytes); });
+  }
+
+  BoardBatch board_;
+};
+
+// A table once, and then a few vector sums for each child.
+class IncrementalGuide : public BoardGuide {
+ public:
+  IncrementalGuide(const VectorNet& net, const BoardFeatures& features)
+      : BoardGuide(net.input, features), net_(net) {
     board_.add_state({}, 0);
   }
 
@@ -64,10 +91,15 @@ class IncrementalGuide : public Guide {
 
  private:
   void make_table() {
-    const Matrix table = net_.incremental().piece_table(fresh_scratch(), board_);
+    begin_pass();
+    const Matrix table = net_.incremental().piece_table(scratch(), board_);
     width_ = table.columns;
-    table_.assign(table.data, table.data + table.rows * width_);
+    const std::span values(table.data, table.rows * width_);
+    check_with(scratch().bytes() + values.size_bytes());
+    table_.assign(values.begin(), values.end());
     parent_.resize(width_);
+    free_large_scratch();
+    check_with(scratch().bytes() + values.size_bytes());
   }
 
   const float* vector_of(Piece piece) const { return &table_[piece * width_]; }
@@ -77,7 +109,6 @@ class IncrementalGuide : public Guide {
   }
 
   const VectorNet& net_;
-  BoardBatch board_;
   CpuOps ops_;
   size_t width_ = 0;
   std::vector<float> table_;  // [piece, width]
@@ -88,26 +119,24 @@ class IncrementalGuide : public Guide {
 };
 
 // The whole network for each child.
-class StateGuide : public Guide {
+class StateGuide : public BoardGuide {
  public:
   StateGuide(const Evaluator& evaluator, const BoardInput& input, const BoardFeatures& features)
-      : evaluator_(evaluator), batch_(input) {
-    batch_.set_board(features, 0);
-  }
+      : BoardGuide(input, features), evaluator_(evaluator) {}
 
   void add(const PieceBatch& batch) override {
     for (size_t child = 0; child < batch.children.size(); ++child) {
       const auto& [from, to, base] = batch.children[child];
       state_ = batch.parent;
       for (const int move : {0, 1}) std::ranges::replace(state_, from[move], to[move]);
-      batch_.add_state(batch.wholes.empty() ? state_ : batch.whole(child), base);
+      board_.add_state(batch.wholes.empty() ? state_ : batch.whole(child), base);
       bases_.push_back(base);
-      if (batch_.rows() >= evaluator_.full_rows()) evaluate();
+      if (board_.rows() >= evaluator_.full_rows()) evaluate();
     }
   }
 
   void estimate(std::span<float> costs_to_go) override {
-    if (batch_.states() > 0) evaluate();
+    if (board_.states() > 0) evaluate();
     for (size_t i = 0; i < bases_.size(); ++i) costs_to_go[i] = bases_[i] + std::max(corrections_[i], 0.0F);
     bases_.clear();
     corrections_.clear();
@@ -116,23 +145,24 @@ class StateGuide : public Guide {
  private:
   void evaluate() {
     throw_if_stopped();
-    evaluator_.evaluate(batch_, corrections_);
-    batch_.clear();
+    begin_pass();
+    evaluator_.evaluate(board_, corrections_);
+    board_.clear();
   }
 
   const Evaluator& evaluator_;
-  BoardBatch batch_;
   std::vector<Piece> state_;
   std::vector<float> bases_;
   std::vector<float> corrections_;
 };
 
+// In the scratch that its caller has reset.
 class VectorEvaluator : public Evaluator {
  public:
   explicit VectorEvaluator(std::shared_ptr<const VectorNet> net) : net_(std::move(net)) {}
 
   void evaluate(const BoardBatch& batch, std::vector<float>& corrections) const override {
-    const Matrix outputs = net_->outputs(fresh_scratch(), batch);
+    const Matrix outputs = net_->outputs(scratch(), batch);
     for (size_t i = 0; i < outputs.rows; ++i) corrections.push_back(net_->cost_scale * outputs.data[i]);
   }
 
@@ -169,9 +199,11 @@ BoundChooser make_bound(const Model& model) {
     BoardBatch batch(net->input);
     batch.set_board(board, 0);
     batch.add_state({}, 0);
-    const Matrix outputs = net->outputs(fresh_scratch(), batch);
+    scratch().reset();
+    const Matrix outputs = net->outputs(scratch(), batch);
     std::vector<float> numbers(outputs.data, outputs.data + outputs.rows);
     for (float& number : numbers) number *= net->cost_scale;
+    free_large_scratch();
     return numbers;
   };
 }

@@ -62,7 +62,11 @@ class BestFirst {
     const Child<State, Cost> root = space_.root();
     const NodeId id = add(root, kNoNode, 0);
     if (!is_astar_) open(id, static_cast<Real>(root.bound));
-    while (!(is_astar_ ? astar_step() : step())) {
+    if (is_astar_) {
+      while (!astar_step()) {
+      }
+    } else {
+      run_steps();
     }
 
     Result result = ledger_.finish();
@@ -131,6 +135,23 @@ class BestFirst {
       for (const auto& child : children_) add(child, taken[i], f);
     }
     return false;
+  }
+
+  // A limit may also be met within a guide's work, which leaves the plan and the bound as they were.
+  void run_steps() {
+    struct LimitReached : std::exception {};
+    Guide* const guide = guide_ != nullptr ? guide_ : later_guide_;
+    LimitCheck check = [&](size_t guide_bytes) {
+      guide_bytes_ = guide_bytes;
+      if (ledger_.is_out_of_time_or_memory(bytes())) throw LimitReached();
+    };
+    if (guide != nullptr) std::swap(guide->check_limits, check);
+    try {
+      while (!step()) {
+      }
+    } catch (const LimitReached&) {
+    }
+    if (guide != nullptr) std::swap(guide->check_limits, check);
   }
 
   bool step() {
@@ -340,19 +361,22 @@ class BestFirst {
 
   bool reached_limit() {
     if (nodes_.size() >= kMaxNodes) return ledger_.stop(StoppedBy::kMemory);
-    return ledger_.reached_limit([&] {
-      // ARA* sets every open node aside between rounds.
-      const size_t for_ara =
-          in_ara_round() ? expanded_in_round_.bytes() + nodes_.size() * sizeof(set_aside_[0]) : 0;
-      return nodes_.bytes() + standings_.bytes() + open_.bytes() + by_bound_.bytes() + layers_.bytes() +
-             for_ara + space_.bytes();
-    });
+    return ledger_.reached_limit([&] { return bytes(); });
+  }
+
+  size_t bytes() {
+    // ARA* sets every open node aside between rounds.
+    const size_t for_ara =
+        in_ara_round() ? expanded_in_round_.bytes() + nodes_.size() * sizeof(set_aside_[0]) : 0;
+    return nodes_.bytes() + standings_.bytes() + open_.bytes() + by_bound_.bytes() + layers_.bytes() +
+           for_ara + space_.bytes() + guide_bytes_;
   }
 
   S& space_;
   Settings settings_;
   Guide* guide_;
   Guide* later_guide_ = nullptr;
+  size_t guide_bytes_ = 0;
   Ledger<Cost> ledger_;
   bool is_astar_;
   bool by_depth_;

@@ -59,6 +59,15 @@ class Ledger {
     return --calls_to_check_ <= 0 && check(bytes());
   }
 
+  // The same at once, from within a piece of work.
+  bool is_out_of_time_or_memory(size_t bytes) {
+    constexpr double kSecondsToFreeAByte = 2e-11;
+    throw_if_stopped();
+    if (clock_.seconds() + static_cast<double>(bytes) * kSecondsToFreeAByte >= limits_.seconds)
+      return stop(StoppedBy::kTime);
+    return bytes >= limits_.bytes && stop(StoppedBy::kMemory);
+  }
+
   // The plan is filled in by the caller.
   Result finish() {
     const bool proven = result_.stopped_by == StoppedBy::kProof;
@@ -91,16 +100,11 @@ class Ledger {
   // About every tenth of a millisecond, however long the pieces of work are.
   [[gnu::noinline]] bool check(size_t bytes) {
     constexpr double kSecondsBetweenChecks = 1e-4;
-    constexpr double kSecondsToFreeAByte = 2e-11;
-    throw_if_stopped();
     const double seconds = clock_.seconds();
     const bool is_early = seconds - std::exchange(last_check_, seconds) < kSecondsBetweenChecks;
     calls_to_check_ = calls_per_check_ =
         is_early ? std::min(2 * calls_per_check_, 1024) : std::max(calls_per_check_ / 4, 1);
-    if (seconds + static_cast<double>(bytes) * kSecondsToFreeAByte >= limits_.seconds)
-      return stop(StoppedBy::kTime);
-    if (bytes >= limits_.bytes) return stop(StoppedBy::kMemory);
-    return false;
+    return is_out_of_time_or_memory(bytes);
   }
 
   Limits limits_;

@@ -53,9 +53,13 @@ Choice choose(const SolveOptions& options, search::Settings settings, const Doma
   const UsualSearch usual = domain.usual_search(options.model.given());
   // These options are AWA*'s.
   const bool asks_for_awa = options.weight || settings.first || settings.bound_share == 0;
-  const std::string name = !options.algorithm.empty() ? options.algorithm
-                           : asks_for_awa             ? "awa"
-                                                      : usual.algorithm;
+  const LimitOptions& limits = options.limits;
+  const bool may_be_cut =
+      limits.instance_seconds != kForever || limits.max_expansions || limits.memory_bytes || settings.gap > 0;
+  const std::string name = !options.algorithm.empty()                  ? options.algorithm
+                           : asks_for_awa                              ? "awa"
+                           : usual.astar_without_limits && !may_be_cut ? "astar"
+                                                                       : usual.algorithm;
   settings.algorithm = name == "ara"         ? Algorithm::kAra
                        : name == "rectangle" ? Algorithm::kRectangle
                        : name == "beam"      ? Algorithm::kBeam

@@ -108,6 +108,25 @@ def test_a_search_keeps_to_its_memory_and_the_run_goes_on(sh, instances):
     assert int((sh.folder / "peak").read_text()) < 110 * 1024
 
 
+def test_a_guides_pass_keeps_to_the_limits(sh):
+    sh("gen-instances maze --size 1001 -n 1 -o large.pbz && gen-instances maze --size 21 -n 3 -o small.pbz")
+    solve = "solve-awa -j 1 --first --model maze large.pbz small.pbz -o out.pbz"
+    sh(f"/usr/bin/time -f %M -o peak {solve} --memory-limit 300M")
+    rows = sh.rows("evaluate --each --format jsonl out.pbz")
+    assert (rows[0]["stopped_by"], rows[0]["status"]) == ("memory_limit", "unsolved")
+    assert all(row["cost"] for row in rows[1:])
+    assert int((sh.folder / "peak").read_text()) < 330 * 1024
+
+
+@pytest.mark.parametrize(("domain", "anytime"), [("grid", "ara"), ("maze", "awa")])
+def test_squares_are_searched_anytime_only_where_something_may_cut_them_short(sh, domain, anytime):
+    def label(options):
+        return sh.rows(f"gen-instances {domain} -n 1 | solve-awa {options} | dump-stream")[0]["label"].split()[0]
+
+    assert label("") == "astar"
+    assert {label(each) for each in ["--instance-time 9s", "--max-expansions 9", "--gap 0.1"]} == {anytime}
+
+
 def test_the_algorithms_and_their_options(sh):
     optima = results(sh, "cat solutions.pbz")
     for algorithm in ["ara", "rectangle --aspect 3", "beam --width 100000"]:

@@ -128,7 +128,8 @@ class Grids : public SquareDomain<Space, Query> {
   }
 
   UsualSearch usual_search(bool guided) const override {
-    return {guided ? "awa" : "ara", guided ? 1.0 : 2.0};
+    return {
+        .algorithm = guided ? "awa" : "ara", .weight = guided ? 1.0 : 2.0, .astar_without_limits = !guided};
   }
 
   size_t prepare(std::string_view instance, const SpaceOptions& /*options*/,

@@ -64,6 +64,10 @@ class Maze : public SquareDomain<Space, Grid> {
     return planning::Player<Rules>(requests, settings).play();
   }
 
+  UsualSearch usual_search(bool guided) const override {
+    return {.algorithm = "awa", .weight = guided ? 1.0 : 2.0, .astar_without_limits = !guided};
+  }
+
   std::vector<std::string> bound_names() const override { return {"manhattan"}; }
 };
 
