@@ -22,14 +22,14 @@ from running import shell, use_tools
 # The usual size, and ten times that.
 SIZES = {
     "sokoban": ("--size 10 --boxes 4", "--size 32 --boxes 40"),
-    "maze": ("--size 41", "--size 131"),
+    "maze": ("--size 41", "--size 129"),
     "tiles": ("--size 4", "--size 13x12"),
     "cube": ("--scramble 8", "--scramble 80"),
     "grid": ("--size 32", "--size 101"),
     "tsp": ("--size 20", "--size 200"),
     "cartpole": ("--max-steps 200", "--max-steps 2000"),
 }
-MLP_SIDES = {"sokoban": (8, 30), "maze": (39, 129), "tiles": (4, 13), "cube": (8, 8), "grid": (32, 101)}
+MLP_SIDES = {"sokoban": (8, 30), "maze": (39, 127), "tiles": (4, 13), "cube": (8, 8), "grid": (32, 101)}
 POLICIES = {
     "gnn": "train-ppo",
     "gnn-paper": "train-ppo --expansion paper",

@@ -1,6 +1,7 @@
 """Tiles, grids and the cube through the tools, their cached tables, and the algorithms' options."""
 
 import os
+import random
 
 import coppice_stream
 import pytest
@@ -152,3 +153,15 @@ def test_a_guide_saves_expansions(sh, instances, training, search):
     plain, guided = sh.rows(f"({solve}; {solve} --model learned.pbz) | evaluate --format jsonl")[:2]
     assert guided["mean_expansions"] < 0.8 * plain["mean_expansions"]
     assert guided["mean_cost"] < 1.1 * plain["mean_cost"]
+
+
+def test_the_one_tree_takes_distances_past_31_bits(sh):
+    draw = random.Random(1)
+    for number in range(20):
+        corners = [(0, 0), (2 * 10**9, 2 * 10**9)]
+        cities = corners + [[draw.choice([0, 18 * 10**8]) + draw.randrange(2 * 10**8) for _ in "xy"] for _ in range(7)]
+        lines = "".join(f"{city} {x - 10**9} {y - 10**9}\n" for city, (x, y) in enumerate(cities, 1))
+        header = "TYPE: TSP\nDIMENSION: 9\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n"
+        (sh.folder / f"{number}.tsp").write_text(header + lines)
+    sh("import-instances *.tsp -o far.pbz")
+    assert results(sh, "solve-awa far.pbz") == results(sh, "solve-awa --bound none far.pbz")

@@ -14,8 +14,10 @@ using Length = int64_t;  // in ticks
 // A problem's distances as a table.
 class Distances {
  public:
+  static constexpr size_t kPadding = 8;  // values past the last row, which vector code may read
+
   explicit Distances(const Problem& problem)
-      : cities_(problem.cities()), ticks_(static_cast<size_t>(cities_) * cities_) {
+      : cities_(problem.cities()), ticks_(static_cast<size_t>(cities_) * cities_ + kPadding) {
     for (size_t a = 0; a < static_cast<size_t>(cities_); ++a) {
       throw_if_stopped();
       for (size_t b = 0; b < a; ++b)
@@ -26,6 +28,7 @@ class Distances {
 
   int cities() const { return cities_; }
   Length operator()(size_t a, size_t b) const { return ticks_[a * cities_ + b]; }
+  const uint32_t* row(size_t city) const { return &ticks_[city * cities_]; }
   size_t bytes() const { return ticks_.size() * sizeof(uint32_t); }
 
   Length around(std::span<const City> tour) const {

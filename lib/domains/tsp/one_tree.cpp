@@ -18,47 +18,23 @@ OneTree::OneTree(const Distances& distances)
     : penalties(distances.cities()),
       distances_(distances),
       cities_(distances.cities()),
-      rules_(cities_ * cities_),
+      rules_(cities_ * cities_ + Distances::kPadding),
       degrees_(cities_),
-      outside_(cities_),
-      weights_(cities_),
-      joins_(cities_) {}
+      others_(cities_ - 1) {}
 
 bool OneTree::is_tour() const {
   return std::ranges::all_of(degrees_, [](int degree) { return degree == 2; });
 }
 
-// Prim's algorithm.
 Length OneTree::fine_bound() {
   const auto weight = [&](size_t a, size_t b) {
     return distances_(a, b) * kFine + penalties[a] + penalties[b] + rules_[a * cities_ + b] * kRuleWeight;
   };
-  edges_.clear();
-  size_t left = cities_ - 2;
-  std::iota(outside_.begin(), outside_.end(), 2);
-  std::ranges::fill(weights_, kNoTour);
-  for (City newest = 1; left > 0;) {
-    size_t added = 0;
-    Length least = kNoTour;
-    for (size_t i = 0; i < left; ++i) {
-      const Length through = weight(newest, outside_[i]);
-      const Length best = std::min(through, weights_[i]);
-      joins_[i] ^= (joins_[i] ^ newest) &
-                   -static_cast<City>(through < weights_[i]);  // no branch, which would be random
-      weights_[i] = best;
-      added = best < least ? i : added;
-      least = std::min(least, best);
-    }
-    edges_.push_back({newest = outside_[added], joins_[added]});
-    --left;
-    outside_[added] = outside_[left];
-    weights_[added] = weights_[left];
-    joins_[added] = joins_[left];
-  }
-  std::iota(outside_.begin(), outside_.end(), 1);
-  std::partial_sort(outside_.begin(), outside_.begin() + 2, outside_.end() - 1,
+  span_all_but_first({distances_, kFine, penalties, rules_.data(), kRuleWeight}, scratch_, edges_);
+  std::iota(others_.begin(), others_.end(), 1);
+  std::partial_sort(others_.begin(), others_.begin() + 2, others_.end(),
                     [&](City a, City b) { return weight(0, a) < weight(0, b); });
-  edges_.insert(edges_.end(), {{0, outside_[0]}, {0, outside_[1]}});
+  edges_.insert(edges_.end(), {{0, others_[0]}, {0, others_[1]}});
 
   std::ranges::fill(degrees_, 0);
   Length total = -2 * std::reduce(penalties.begin(), penalties.end());

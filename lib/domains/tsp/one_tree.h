@@ -5,14 +5,11 @@
 // the penalties, bounds the tours for any p. Subgradient steps move p to raise it.
 #pragma once
 
-#include <array>
 #include <functional>
 
-#include "domains/tsp/distances.h"
+#include "domains/tsp/prim.h"
 
 namespace coppice::tsp {
-
-using Edge = std::array<City, 2>;
 
 class OneTree {
  public:
@@ -58,10 +55,8 @@ class OneTree {
   std::vector<int8_t> rules_;
   std::vector<Edge> edges_;
   std::vector<int> degrees_;
-  // The cities outside the tree, each with its cheapest edge into it.
-  std::vector<City> outside_;
-  std::vector<Length> weights_;
-  std::vector<City> joins_;
+  std::vector<City> others_;  // all but the first
+  std::vector<double> scratch_;
 };
 
 }  // namespace coppice::tsp
