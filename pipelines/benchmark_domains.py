@@ -9,6 +9,7 @@ import json
 import os
 import random
 import shlex
+import statistics
 import tempfile
 import time
 from pathlib import Path
@@ -19,6 +20,7 @@ from running import json_lines, shell, use_one_core, use_tools
 DATA = Path(os.environ.get("COPPICE_DATA", "")).resolve()
 SMALL_KORF = [12, 79, 55, 42, 73, 94, 85, 48, 31, 19]
 LARGE_KORF = [2, 5, 6]
+TILE_RUNS = 5  # of each side; the median counts
 Row = dict[str, Any]
 
 
@@ -58,13 +60,15 @@ def tiles(options: argparse.Namespace) -> None:
         rows, peer = [], [0.0, 0.0]
         for number in numbers:
             source = f"echo {lines[number - 1]} | import-instances --format tiles --goal blank-first"
-            (row,), _, peak = solve(source, "--algorithm astar --bound manhattan")
+            runs = [solve(source, "--algorithm astar --bound manhattan") for _ in range(TILE_RUNS)]
+            (row,), _, peak = sorted(runs, key=lambda run: run[0][0]["seconds"])[TILE_RUNS // 2]
             rows.append(row)
             if numbers is LARGE_KORF:
                 print(f"Korf {number}: {peak / row['generated']:.1f} bytes for each of {row['generated']} nodes")
             if options.tiles_peer:
-                words = shell(f"{options.tiles_peer} {2 * row['expansions']}", lines[number - 1]).split()
-                peer = [peer[0] + float(words[0]), peer[1] + float(words[2])]
+                command = f"{options.tiles_peer} {2 * row['expansions']}"
+                words = [shell(command, lines[number - 1]).split() for _ in range(TILE_RUNS)]
+                peer = [peer[0] + float(words[0][0]), peer[1] + statistics.median(float(run[2]) for run in words)]
         compare(f"A*, Manhattan, Korf {numbers}", rows, (peer[0], peer[1]) if options.tiles_peer else None)
     source = f"import-instances --goal blank-first {data('tiles/korf100.tiles')}"
     solve(f"{source} | filter-stream --first 1", "--first")  # so that the tables are cached

@@ -63,7 +63,8 @@ def coppice(network: Network) -> dict[str, float]:
     log = json_lines(f"{train} --epochs 1 --updates {network.updates} levels.pbz | dump-stream")[-1]
     searches = json_lines(
         f"""{train} --epochs 0 levels.pbz | solve-awa --model - --device cpu --successors steps --bound matching \
-              --batch {BATCH} --max-expansions {network.expansions} hard.pbz | evaluate --each --format jsonl"""
+              --algorithm astar --batch {BATCH} --max-expansions {network.expansions} hard.pbz |
+              evaluate --each --format jsonl"""
     )
     seconds = sum(row["seconds"] for row in searches)
     states = BATCH * network.updates / log["train_seconds"]

@@ -29,7 +29,8 @@ int main(int argc, char** argv) {
       "--algorithm", cli::choice(options.algorithm, {"awa", "astar", "wastar", "ara", "rectangle", "beam"}),
       fmt::format(
           "Anytime Weighted A*, A*, weighted A* (one plan), ARA*, rectangle search, or one pass of a beam "
-          "(default: awa with --weight or --first; else, without/with a model, {}; with no model, limit or "
+          "(default: awa with --weight, --first or a batch over 1; else, without/with a model, {}; with no "
+          "model, limit or "
           "--gap, {})",
           usual(&UsualSearch::algorithm), cli::for_domains([](const Domain& domain) {
             return domain.usual_search(false).astar_without_limits ? "astar" : "";

@@ -51,8 +51,9 @@ std::string default_label(const SolveOptions& options, std::string label, const 
 Choice choose(const SolveOptions& options, search::Settings settings, const Domain& domain) {
   using search::Algorithm;
   const UsualSearch usual = domain.usual_search(options.model.given());
-  // These options are AWA*'s.
-  const bool asks_for_awa = options.weight || settings.first || settings.bound_share == 0;
+  // These options are AWA*'s. Rectangle search ends a batch at each depth, and so seldom fills one.
+  const bool asks_for_awa =
+      options.weight || settings.first || settings.bound_share == 0 || settings.batch > 1;
   const LimitOptions& limits = options.limits;
   const bool may_be_cut =
       limits.instance_seconds != kForever || limits.max_expansions || limits.memory_bytes || settings.gap > 0;

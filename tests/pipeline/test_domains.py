@@ -135,6 +135,9 @@ def test_the_algorithms_and_their_options(sh):
     rows = sh.rows("solve-awa --algorithm beam --width 1 levels.pbz | evaluate --each --format jsonl")
     assert ("unsolved", "beam") in {(row["status"], row["stopped_by"]) for row in rows}
     assert sh.rows("gen-instances grid -n 1 | solve-awa --weight 3 | dump-stream")[0]["label"] == "awa w=3"
+    for batch, algorithm in [(1, "rectangle"), (8, "awa")]:
+        solved = sh.rows(f"solve-awa --model guide.pbz --batch {batch} levels.pbz | dump-stream")
+        assert solved[0]["label"].startswith(algorithm)
     sh.fails("solve-awa --width 5 levels.pbz -o out", 2, "--algorithm beam")
 
 
