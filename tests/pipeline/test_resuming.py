@@ -20,23 +20,34 @@ def place(path):
     return (last.epoch, last.interim.tallies.get("searched", 0), len(last.interim.losses))
 
 
+def outlasting_three_stops(sh, command):
+    """Writes whole.pbz. A trainer saves every half second, so on a fast machine its command's last word grows."""
+    while True:
+        sh(f"{command} -j 1 -o whole.pbz")
+        last = saved(sh.folder / "whole.pbz")[-1]
+        if not last.HasField("checkpoint") or last.checkpoint.train_seconds >= 3:
+            return command
+        start, count = command.rsplit(maxsplit=1)
+        command = f"{start} {int(int(count) * 4 / last.checkpoint.train_seconds)}"
+
+
 @pytest.mark.parametrize(
     "command",
     [
         "solve-awa many.pbz",
-        f"{GUIDE} --updates 1200 trees.pbz",
-        f"{GUIDE} --updates 600 --method davi --threshold 30 --check-every 70 levels.pbz",
-        f"{GUIDE} --updates 600 --method bootstrap --hold-back 10 --round-instances 150 many.pbz",
-        f"{GUIDE} --updates 500 --loss auc trees.pbz",
-        f"{GUIDE} --updates 500 --admissible levels.pbz",
-        "train-ppo --epochs 40 --checkpoint-every 15 --epoch-steps 1500 --hold-back 2 poles.pbz",
-        "train-alphazero --epochs 80 --checkpoint-every 30 --epoch-steps 2500 --hold-back 2 poles.pbz",
+        f"{GUIDE} trees.pbz --updates 1200",
+        f"{GUIDE} --method davi --threshold 30 --check-every 70 levels.pbz --updates 600",
+        f"{GUIDE} --method bootstrap --hold-back 10 --round-instances 150 many.pbz --updates 600",
+        f"{GUIDE} --loss auc trees.pbz --updates 500",
+        f"{GUIDE} --admissible levels.pbz --updates 500",
+        "train-ppo --checkpoint-every 15 --epoch-steps 1500 --hold-back 2 poles.pbz --epochs 40",
+        "train-alphazero --checkpoint-every 30 --epoch-steps 2500 --hold-back 2 poles.pbz --epochs 80",
     ],
 )
 def test_three_signals_change_no_record(sh, command):
     sh("gen-instances sokoban --size 11 --boxes 5 -n 600 -o many.pbz")
     logs = "--log-dir logs" if command.startswith("train") else ""
-    sh(f"{command} -j 1 -o whole.pbz")
+    command = outlasting_three_stops(sh, command)
     partial = sh.folder / "out.pbz.partial"
     places = [(0, 0, 0)]
     for stop in [signal.SIGTERM, signal.SIGKILL, signal.SIGUSR1]:
