@@ -35,7 +35,8 @@ int main(int argc, char** argv) {
       fmt::format("Weight of the entropy bonus (default: {}; 0.3 of that where the default is 1 pass)",
                   cli::by_domain(&planning::Tuning::entropy)));
   tool.option("--expansion-learning-rate", cli::number(ppo.expansion_learning_rate, 0, 1e6),
-              "Adam's rate for the expansion policy");
+              fmt::format("Adam's rate for the expansion policy (default: {})",
+                          cli::by_domain(&planning::Tuning::expansion_learning_rate)));
   tool.option("--persistence", cli::number(options.persistence, 0, 100),
               fmt::format("An untrained expansion policy's taste for repeating an action (default: {})",
                           cli::by_domain(&planning::Tuning::persistence)));

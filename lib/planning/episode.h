@@ -38,6 +38,8 @@ struct Tuning {
   double lambda = 0.95;
   double entropy = 0.01;
   double learning_rate = 1e-3;
+  double expansion_learning_rate =
+      5e-4;  // much higher, and expansion may settle before the network reads trees
   int episode_steps = std::numeric_limits<int>::max();  // where training cuts an episode short
   int tree_width = 32;
   double persistence = 0;  // the first weight of learned expansion's term for repeating an action

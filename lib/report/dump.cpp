@@ -69,7 +69,7 @@ void dump(const stream::JobOptions& job, const DumpOptions& options, stream::Out
         throw DataError("one file holds at most {} pictures; choose some with filter-stream", kMostPictures);
       pictures.push_back(draw(record));
     });
-    output.write(gallery_svg(pictures));
+    write_gallery(pictures, output);
   } else if (format == "dot") {
     DotWriter writer(output, options.step);
     for_each_record(reader, {Kind::kEpisode, Kind::kTree},

@@ -74,12 +74,12 @@ Picture draw(const pb::Record& record) {
   return picture;
 }
 
-std::string gallery_svg(std::span<const Picture> pictures) {
+void write_gallery(std::span<const Picture> pictures, stream::OutputFile& output) {
   constexpr double kRowWidth = 1200;
   constexpr double kMargin = 16;
   constexpr double kLine = 17;
   constexpr double kLetter = 7.6;  // a generous mean width
-  std::string body;
+  std::vector<std::string> openings;
   double x = kMargin;
   double y = kMargin;
   double right = 2 * kMargin;
@@ -92,21 +92,23 @@ std::string gallery_svg(std::span<const Picture> pictures) {
       x = kMargin;
       y = bottom;
     }
-    body += fmt::format(R"(<text x="{}" y="{}" font-weight="bold">{}</text>)", x, y + 12,
-                        markup_text(picture.title));
+    std::string& opening = openings.emplace_back(fmt::format(
+        R"(<text x="{}" y="{}" font-weight="bold">{}</text>)", x, y + 12, markup_text(picture.title)));
     const double top = y + (picture.caption.empty() ? 1 : 2) * kLine + 2;
     if (!picture.caption.empty())
-      body +=
+      opening +=
           fmt::format(R"(<text x="{}" y="{}">{}</text>)", x, y + kLine + 12, markup_text(picture.caption));
-    body += fmt::format("\n<g transform=\"translate({} {})\">{}</g>\n", x, top, picture.svg);
+    opening += fmt::format("\n<g transform=\"translate({} {})\">", x, top);
     x += width + kMargin;
     right = std::max(right, x);
     bottom = std::max(bottom, top + picture.height + kMargin);
   }
-  return fmt::format(
+  output.write(fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" font-family="sans-serif" font-size="13">)"
-      "\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{2}</svg>\n",
-      right, bottom, body);
+      "\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n",
+      right, bottom));
+  for (size_t i = 0; i < pictures.size(); ++i) output.write(openings[i] + pictures[i].svg + "</g>\n");
+  output.write("</svg>\n");
 }
 
 }  // namespace coppice::report

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "stream/files.h"
 #include "stream/records.h"
 
 namespace coppice::report {
@@ -22,6 +23,6 @@ struct Picture {
 Picture draw(const pb::Record& record);
 
 // A document with the pictures in rows, each under its title.
-std::string gallery_svg(std::span<const Picture> pictures);
+void write_gallery(std::span<const Picture> pictures, stream::OutputFile& output);
 
 }  // namespace coppice::report

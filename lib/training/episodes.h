@@ -25,7 +25,7 @@ struct PpoSettings {
   double clip = 0.2;
   std::optional<double> entropy;
   double message_dropout = 0;
-  double expansion_learning_rate = 1e-2;
+  std::optional<double> expansion_learning_rate;
 };
 
 // Where episodes come from. Each call is given the current weights.

@@ -127,36 +127,36 @@ class PpoTrainer : public EpisodeTrainer {
   Metrics update_expansion(const std::vector<Sample>& all, const Epoch& epoch) {
     const std::vector<Sample> samples = expansion_samples(all);
     if (samples.empty()) return {};
+    const double rate = ppo_.expansion_learning_rate.value_or(usual.expansion_learning_rate);
     Metrics metrics;
-    metrics["expansion_entropy"] =
-        optimise(*expansion_part_, samples, epoch, ppo_.expansion_learning_rate, [&](Batch batch) {
-          std::vector<float> contexts;
-          std::vector<float> terms;
-          std::vector<planning::ActionSet> open;
-          std::vector<int32_t> chosen;
-          std::vector<float> old;
-          std::vector<float> gains;
-          for (const Sample& sample : batch) {
-            const planning::Tree::Choices& choices = sample.tree->choices;
-            contexts.insert(contexts.end(), choices.contexts.begin(), choices.contexts.end());
-            terms.insert(terms.end(), choices.terms.begin(), choices.terms.end());
-            for (const auto& choice : choices.made) {
-              open.push_back(choice.open);
-              chosen.push_back(choice.action);
-              old.push_back(choice.log_probability);
-              gains.push_back(sample.advantage);
-            }
-          }
-          const at::Tensor logits = expansion_->logits(ops, ops.copy(contexts, contexts.size() / open.size()),
-                                                       ops.copy(terms, terms.size() / open.size()));
-          const at::Tensor log_probabilities = at::log_softmax(logits + penalties(open), 1);
-          const at::Tensor actions = ops.index(chosen).unsqueeze(1);
-          if (metrics.empty())
-            metrics["expansion_ratio_error"] = ratio_error(log_probabilities, actions, ops.copy(old, 1));
-          const auto [loss, entropy] =
-              ppo_loss(log_probabilities, actions, ops.copy(old, 1), ops.copy(gains, 1), ppo_.clip, 0);
-          return std::pair(loss, entropy);
-        });
+    metrics["expansion_entropy"] = optimise(*expansion_part_, samples, epoch, rate, [&](Batch batch) {
+      std::vector<float> contexts;
+      std::vector<float> terms;
+      std::vector<planning::ActionSet> open;
+      std::vector<int32_t> chosen;
+      std::vector<float> old;
+      std::vector<float> gains;
+      for (const Sample& sample : batch) {
+        const planning::Tree::Choices& choices = sample.tree->choices;
+        contexts.insert(contexts.end(), choices.contexts.begin(), choices.contexts.end());
+        terms.insert(terms.end(), choices.terms.begin(), choices.terms.end());
+        for (const auto& choice : choices.made) {
+          open.push_back(choice.open);
+          chosen.push_back(choice.action);
+          old.push_back(choice.log_probability);
+          gains.push_back(sample.advantage);
+        }
+      }
+      const at::Tensor logits = expansion_->logits(ops, ops.copy(contexts, contexts.size() / open.size()),
+                                                   ops.copy(terms, terms.size() / open.size()));
+      const at::Tensor log_probabilities = at::log_softmax(logits + penalties(open), 1);
+      const at::Tensor actions = ops.index(chosen).unsqueeze(1);
+      if (metrics.empty())
+        metrics["expansion_ratio_error"] = ratio_error(log_probabilities, actions, ops.copy(old, 1));
+      const auto [loss, entropy] =
+          ppo_loss(log_probabilities, actions, ops.copy(old, 1), ops.copy(gains, 1), ppo_.clip, 0);
+      return std::pair(loss, entropy);
+    });
     return metrics;
   }
 

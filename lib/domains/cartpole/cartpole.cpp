@@ -67,7 +67,9 @@ class CartPole : public Domain {
 
   bool has_goal() const override { return false; }
   planning::Shape episode_shape() const override { return Rules::kShape; }
-  planning::Tuning tuning() const override { return {.episode_steps = 1000, .persistence = 2}; }
+  planning::Tuning tuning() const override {
+    return {.expansion_learning_rate = 1e-2, .episode_steps = 1000, .persistence = 2};
+  }
   std::string action_name(int action) const override { return action == 0 ? "left" : "right"; }
 
   std::vector<planning::Episode> play(std::span<const planning::EpisodeRequest> requests,
