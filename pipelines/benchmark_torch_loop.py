@@ -8,7 +8,6 @@ draws or scrambles every state. Both have the published sizes, on the 8x8 inside
 
 import argparse
 import copy
-import json
 import os
 import tempfile
 import time
@@ -20,7 +19,7 @@ import torch
 from torch import nn
 from torch.nn.functional import mse_loss, relu
 
-from running import TOOLS, shell, use_tools
+from running import TOOLS, shell, training_log, use_tools
 
 SIDE = 8
 PLANES = 4  # floor, goal, player and box
@@ -91,12 +90,10 @@ def updates_a_second(net: Any, loss: Step, updates: int) -> float:
 
 def coppice(options: str, states: int, updates: int, device: str) -> tuple[float, dict[str, float]]:
     """The second epoch's updates a second, and its figures."""
-    with tempfile.TemporaryDirectory(dir=".") as logs:
-        shell(
-            f"train-heuristic -q {options} --preset published --batch {states // STATES} --states {STATES} --epochs 2"
-            f" --updates {updates} --hold-back 0 --device {device} --log-dir {logs} > /dev/null"
-        )
-        first, second = map(json.loads, next(Path(logs).glob("*.jsonl")).read_text().splitlines())
+    first, second = training_log(
+        f"train-heuristic {options} --preset published --batch {states // STATES} --states {STATES} --epochs 2"
+        f" --updates {updates} --device {device}"
+    )
     return updates / (second["train_seconds"] - first["train_seconds"]), second
 
 

@@ -10,10 +10,11 @@ import os
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from running import TOOLS, json_lines, shell, use_tools
+from running import TOOLS, json_lines, shell, training_log, use_tools
 
 # After a few updates, the devices' changes to the weights may differ by this share of their length.
 TOLERANCE = 0.02
@@ -85,39 +86,38 @@ SEARCHES = {
 }
 
 
-def train(command: str, device: str, output: str) -> list[dict[str, Any]]:
-    shell(f"{command} -q --checkpoint-every 1 --hold-back 0 --device {device} -o {output}")
-    return json_lines(f"filter-stream --type checkpoint {output} | dump-stream")
+def train(command: str, device: str, output: str) -> Any:
+    """The last checkpoint, without its optimiser."""
+    shell(f"{command} -q --hold-back 0 --device {device} -o {output}")
+    return json_lines(f"filter-stream --checkpoint last {output} | dump-stream")[-1]
 
 
 def weights(checkpoint: dict[str, Any]) -> list[float]:
     return [value for tensor in checkpoint["weights"] for value in tensor["values"]]
 
 
-def disagreement(case: Case, device: str) -> float:
-    """The worse of two steps: from an untrained network, and onward from the GPU's checkpoint."""
-    start = weights(train(f"{case.command} --epochs 0", "cpu", "start.pbz")[0])
-    worst = 0.0
-    for _ in range(2):
-        command = f"{case.command} {case.short} --epochs 1 --model start.pbz"
-        on_cpu = weights(train(command, "cpu", "cpu.pbz")[0])
-        on_gpu = weights(train(command, device, "gpu.pbz")[0])
-        worst = max(worst, math.dist(on_cpu, on_gpu) / math.dist(on_cpu, start))
-        os.replace("gpu.pbz", "start.pbz")
-        start = on_gpu
-    return worst
+def disagreement(case: Case, device: str) -> tuple[float, float | None]:
+    """In the weights, the worse of two steps: from an untrained network, and onward from the GPU's checkpoint.
+    And, for a guide, in the loss of the first step under mixed precision."""
+    folder = tempfile.mkdtemp(dir=".")
+    start = weights(train(f"{case.command} --epochs 0", "cpu", f"{folder}/0.pbz"))
+    differences, mixed = [], None
+    for step in range(2):
+        command = f"{case.command} {case.short} -j 2 --epochs 1 --model {folder}/{step}.pbz"
+        on_cpu = train(command, "cpu", f"{folder}/cpu.pbz")
+        on_gpu = train(command, device, f"{folder}/{step + 1}.pbz")
+        differences.append(math.dist(weights(on_cpu), weights(on_gpu)) / math.dist(weights(on_cpu), start))
+        start = weights(on_gpu)
+        if step == 0 and "--precision" in command:
+            rounded = train(f"{command} --precision mixed", device, f"{folder}/mixed.pbz")
+            mixed = abs(rounded["metrics"]["loss"] / on_cpu["metrics"]["loss"] - 1)
+    return max(differences), mixed
 
 
 def samples_a_second(case: Case, device: str) -> float:
     """Over the epochs after the first, which also pays for starting the device."""
-    first, *rest = train(f"{case.command} {case.timed} --epochs 4", device, "timed.pbz")
-    return float(case.samples * len(rest) / (rest[-1]["train_seconds"] - first["train_seconds"]))
-
-
-def mixed_disagreement(case: Case, device: str) -> float:
-    command = f"{case.command} {case.short} --epochs 1"
-    exact = train(command, "cpu", "cpu.pbz")[0]["metrics"]["loss"]
-    return float(abs(train(f"{command} --precision mixed", device, "gpu.pbz")[0]["metrics"]["loss"] / exact - 1))
+    first, *rest = training_log(f"{case.command} {case.timed} --epochs 4 --device {device}")
+    return case.samples * len(rest) / (rest[-1]["train_seconds"] - first["train_seconds"])
 
 
 def search(command: str, device: str) -> tuple[list[str], float]:
@@ -148,9 +148,10 @@ def main() -> None:
         for name, command in INPUTS.items():
             shell(f"{command} -q -o {name}")
         print(f"{'':64}{'difference':>10}{'if mixed':>10}{'CPU':>10}{'GPU':>10}  samples a second", flush=True)
-        for case in [case for case in CASES if options.only in case.name]:
-            difference = disagreement(case, options.device)
-            mixed = mixed_disagreement(case, options.device) if "--precision" in case.short else None
+        cases = [case for case in CASES if options.only in case.name]
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            differences = list(pool.map(lambda case: disagreement(case, options.device), cases))
+        for case, (difference, mixed) in zip(cases, differences, strict=True):
             agree &= difference <= TOLERANCE and (mixed or 0) <= LOOSE_TOLERANCE
             show(case.name, difference, mixed, *(samples_a_second(case, device) for device in ["cpu", options.device]))
         for name in [name for name in SEARCHES if options.only in name]:

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -25,3 +26,10 @@ def shell(script: str, text: str | None = None) -> str:
 
 def json_lines(script: str) -> list[Any]:
     return [json.loads(line) for line in shell(script).splitlines()]
+
+
+def training_log(command: str) -> list[dict[str, float]]:
+    """Runs a trainer with nothing held back, for the figures of each epoch."""
+    with tempfile.TemporaryDirectory(dir=".") as logs:
+        shell(f"{command} -q --hold-back 0 --log-dir {logs} > /dev/null")
+        return json_lines(f"cat {logs}/*.jsonl")

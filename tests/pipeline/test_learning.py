@@ -37,6 +37,15 @@ def test_ppo_learns_from_its_own_episodes(sh):
     assert [(row["epoch"], row["instances"]) for row in curve] == [(5, 30), (10, 30)]
 
 
+@pytest.mark.parametrize(("instances", "own", "other"), [("levels.pbz", 0.0005, 0.01), ("poles.pbz", 0.01, 0.0005)])
+def test_the_expansion_policy_has_its_domains_rate(sh, instances, own, other):
+    def weights(options):
+        sh(f"train-ppo --epochs 1 --epoch-steps 300 --budget 6 --hold-back 0 {options} {instances} -o m.pbz")
+        return list(sh.records("m.pbz")[-1].checkpoint.weights)
+
+    assert weights("") == weights(f"--expansion-learning-rate {own}") != weights(f"--expansion-learning-rate {other}")
+
+
 def test_ppo_learns_one_update_at_a_time(sh):
     sh("gen-instances cartpole -n 100 --seed 1 -o train.pbz; train-ppo --epochs 0 train.pbz -o m0.pbz")
     play = "expand-trees --act sample --budget 0-6 train.pbz --model"

@@ -5,9 +5,11 @@ from pathlib import Path
 import pytest
 from conftest import summary
 
+MODELS = Path(__file__).resolve().parents[2] / "models"
+
 
 def test_each_is_small():
-    sizes = [path.stat().st_size for path in (Path(__file__).resolve().parents[2] / "models").glob("*/*.pbz")]
+    sizes = [path.stat().st_size for path in MODELS.glob("*/*.pbz")]
     assert len(sizes) == 6
     assert max(sizes) <= 2_000_000
 
@@ -29,6 +31,13 @@ def test_a_policy_beats_mcts(sh, instances):
     sh(f"gen-instances {instances} -n 40 --seed 99 -o test.pbz")
     learned = summary(sh, f"expand-trees --no-trees --model {instances.split()[0]} test.pbz")
     assert learned["mean_return"] > summary(sh, "expand-trees --no-trees test.pbz")["mean_return"]
+
+
+def test_sokobans_policy_gains_from_its_trees(sh):
+    unseen = f"filter-stream --exclude '{MODELS}/policies/sokoban.pbz'"
+    sh(f"gen-instances sokoban --size 7 --boxes 2 -n 1000 --seed 99 | {unseen} -o test.pbz")
+    play = "expand-trees --no-trees --model sokoban test.pbz --budget"
+    assert summary(sh, f"{play} 20")["solved"] >= summary(sh, f"{play} 0")["solved"] + 15
 
 
 def test_a_name_gives_way_to_a_file_but_not_to_a_folder(sh):
