@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(Coppice VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Small Unix programs that learn to guide tree search")
 
 option(COPPICE_TESTS "Build the tests" OFF)
@@ -12,9 +12,6 @@ if(NOT TARGET protobuf::protoc)
   list(APPEND coppice_missing protobuf-compiler)
 endif()
 if(COPPICE_LIST_MISSING)  # for pipelines/build.sh, which has its own ways to get LibTorch
-  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
-    list(APPEND coppice_missing g++-12)
-  endif()
   list(JOIN coppice_missing " " coppice_missing)
   message(STATUS "Missing: ${coppice_missing}")
   return()

@@ -6,19 +6,19 @@ channels:
   - nodefaults
 dependencies:
   - ccache
-  - cli11 >=2.1,<3
-  - cmake >=3.22
+  - cli11 >=2.7,<3
+  - cmake >=4.4
   - expat
-  - fmt >=9,<13
+  - fmt 12.*
   - gnuplot
-  - gxx 14.*
-  - libboost-devel >=1.74
-  - libhwy >=1,<2
-  - libprotobuf >=3.15,<8
+  - gxx 16.*
+  - libboost-devel >=1.91
+  - libhwy >=1.4,<2
+  - libprotobuf 7.*
   - ninja
-  - nlohmann_json >=3,<4
+  - nlohmann_json >=3.12,<4
   - pkg-config
-  - python 3.12.*
+  - python 3.15.*
   - tbb-devel
   - xxhash
   - zlib

@@ -1,4 +1,4 @@
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -15,9 +15,6 @@ endif()
 
 # No -march: vector code picks its instructions when it runs, so one build serves a mixed cluster.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)  # false alarms inside std::string
-endif()
 
 set(COPPICE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 if(COPPICE_SANITIZE)

@@ -1,6 +1,9 @@
 # Finds the libraries, for this build and for one that adds a domain. Those not found are listed in
 # coppice_missing, by their names in Debian.
 set(coppice_missing)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  list(APPEND coppice_missing g++-16)
+endif()
 macro(coppice_find debian_name package)
   find_package(${package} ${ARGN} QUIET)
   if(NOT ${package}_FOUND)

@@ -4,7 +4,7 @@ function(component name)
   add_library(coppice_${name} STATIC ${arg_SOURCES})
   target_include_directories(coppice_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lib>
                                                     $<INSTALL_INTERFACE:include/coppice>)
-  target_compile_features(coppice_${name} PUBLIC cxx_std_20)
+  target_compile_features(coppice_${name} PUBLIC cxx_std_23)
   target_link_libraries(coppice_${name} PUBLIC ${arg_USES} PRIVATE ${arg_HIDES})
   foreach(library ${arg_HEADERS})
     target_link_libraries(coppice_${name} PRIVATE $<BUILD_INTERFACE:${library}>)

@@ -82,7 +82,7 @@ def coppice(model: str, budget: int, *options: str) -> Speed:
 
 
 def move(state: Any, action: Any) -> Any:
-    position, velocity, angle, spin = state.T
+    _, velocity, angle, spin = state.T
     sine, cosine = jnp.sin(angle), jnp.cos(angle)
     thrust = (20.0 * action - 10 + 0.05 * spin**2 * sine) / 1.1
     turning = (9.8 * sine - cosine * thrust) / (0.5 * (4 / 3 - 0.1 * cosine**2 / 1.1))

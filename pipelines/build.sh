@@ -3,8 +3,8 @@
 #
 #   pipelines/build.sh [--tests]
 #
-# With root or sudo on Debian or Ubuntu it installs packages. Otherwise it uses what is installed, or else makes
-# the conda-forge environment of environment.yml, or else names what is missing. COPPICE_INSTALL=none leaves out
+# With root or sudo on Debian or Ubuntu it installs libraries. If those, GCC 16 or CMake 4.4 are then missing, it
+# makes the conda-forge environment of environment.yml, or else names them. COPPICE_INSTALL=none leaves out
 # both kinds of installing, and COPPICE_INSTALL=conda goes straight to conda.
 #
 # COPPICE_TORCH picks LibTorch: cpu (the distribution's, or the wheel where it has none), cuda (the
@@ -17,7 +17,7 @@ build=$(realpath -m "${COPPICE_BUILD:-$(dirname "$0")/../build}")
 cd -P "$(dirname "$0")/.."
 source pipelines/packages.sh
 
-packages=(g++ cmake make ninja-build pkg-config ccache gnuplot-nox libboost-dev libcli11-dev libexpat1-dev
+packages=(libc6-dev make ninja-build pkg-config ccache gnuplot-nox libboost-dev libcli11-dev libexpat1-dev
   libfmt-dev libhwy-dev libprotobuf-dev libtbb-dev libxxhash-dev libzstd-dev nlohmann-json3-dev protobuf-compiler)
 configure=()
 if [[ ${1:-} == --tests ]]; then
@@ -33,9 +33,9 @@ install_missing "${packages[@]}"
 # Prints what this machine lacks, by the names of Debian's packages.
 missing_packages() {
   local programs=() scratch
-  command -v "${CXX:-c++}" >/dev/null || programs+=(g++)
+  command -v "${CXX:-c++}" >/dev/null || programs+=(g++-16)
   command -v ninja make >/dev/null || programs+=(make)
-  command -v cmake >/dev/null || programs+=(cmake)
+  command -v cmake >/dev/null || programs+=("cmake (4.4 or later)")
   if ((${#programs[@]} > 0)); then
     echo "${programs[*]}"
     return

@@ -2,7 +2,7 @@
 # Getting what the build needs. Root is asked for only when something is missing.
 
 readonly cache_folder=${XDG_CACHE_HOME:-$HOME/.cache}/coppice
-readonly wheel_folder=$cache_folder/torch-2.11.0
+readonly wheel_folder=$cache_folder/torch-2.16.0
 
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi

@@ -19,8 +19,8 @@ if [[ ${1:-} == --one ]]; then
   exit
 fi
 
-install_missing clang-14 libclang-rt-14-dev
-CXX=clang++-14 cmake -S . -B build-fuzz -G Ninja --log-level=WARNING -DCOPPICE_TESTS=ON -DCMAKE_BUILD_TYPE=Check \
+install_missing clang-22 libclang-rt-22-dev
+CXX=clang++-22 cmake -S . -B build-fuzz -G Ninja --log-level=WARNING -DCOPPICE_TESTS=ON -DCMAKE_BUILD_TYPE=Check \
   -DCOPPICE_SANITIZE=address,undefined,fuzzer-no-link >&2
 cmake --build build-fuzz --target fuzzer --parallel "$(nproc)" >&2
 if (($# > 0)); then echo "$@"; else $fuzzer; fi | xargs -n 1 -P "${FUZZ_JOBS:-$(nproc)}" tests/fuzz.sh --one

@@ -16,7 +16,7 @@ int main(int argc, char** argv) {
   cli::add_label(tool, options.label);
   tool.section("Search");
   // Without a model, and then with one where that differs.
-  const auto usual = [](auto UsualSearch::*field) {
+  const auto usual = [](auto UsualSearch::* field) {
     return cli::for_domains([&](const Domain& domain) {
       const auto plain = domain.usual_search(false).*field;
       const auto guided = domain.usual_search(true).*field;

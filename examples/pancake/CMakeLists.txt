@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(Pancake LANGUAGES CXX)
 
 find_package(Coppice REQUIRED)

@@ -29,7 +29,7 @@ class Pancakes {
     if (size.low < 2 || size.high > kMost) throw UsageError("--size runs from 2 to {}", kMost);
     return [size](Rng& rng) {
       std::vector<int> stack(size.draw(rng));
-      std::iota(stack.begin(), stack.end(), 1);
+      std::ranges::iota(stack, 1);
       rng.shuffle(stack);
       return fmt::to_string(fmt::join(stack, " "));
     };
@@ -79,7 +79,7 @@ class Pancakes {
 
   static State goal() {
     State state;
-    std::iota(state.begin(), state.end(), 0);
+    std::ranges::iota(state, 0);
     return state;
   }
 

@@ -129,7 +129,7 @@ std::string completion(const CLI::App& app) {
   };
   for (const CLI::Option* option : app.get_options()) {
     const std::vector<std::string> names = names_of(*option);
-    all.insert(all.end(), names.begin(), names.end());
+    all.append_range(names);
     if (option->get_positional()) {
       arguments = action(option->get_required() ? value_of(*option) : "FILE");
     } else if (!value_of(*option).empty()) {

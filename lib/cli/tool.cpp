@@ -1,6 +1,7 @@
 #include "cli/tool.h"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <iostream>
 
 #include "cli/manual.h"
@@ -72,7 +73,7 @@ Tool::~Tool() = default;
 void Tool::run_option(const std::string& name, const Value& value, const std::string& help) {
   const auto parse_each = [name, parse = value.parse](const CLI::results_t& words) {
     try {
-      std::for_each(words.begin(), words.end(), parse);
+      std::ranges::for_each(words, parse);
     } catch (const UsageError& error) {
       throw UsageError("{}: {}", name, error.what());
     }

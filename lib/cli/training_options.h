@@ -8,7 +8,7 @@ namespace coppice::cli {
 
 // Each domain's value of a default, for a help text.
 template <class Value>
-std::string by_domain(Value planning::Tuning::*field) {
+std::string by_domain(Value planning::Tuning::* field) {
   return for_domains([&](const Domain& domain) {
     const Value value = domain.tuning().*field;
     return value == std::numeric_limits<Value>::max() ? "none" : fmt::to_string(value);

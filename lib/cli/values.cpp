@@ -47,7 +47,7 @@ int parse_width(std::string_view word) {
 }
 
 void check_choice(const std::string& word, const std::vector<std::string>& choices) {
-  if (!choices.empty() && std::ranges::count(choices, word) == 0) {
+  if (!choices.empty() && !std::ranges::contains(choices, word)) {
     throw UsageError("'{}' is not one of {}", word, fmt::join(choices, ", "));
   }
 }

@@ -18,7 +18,7 @@ class BlockArray {
  public:
   explicit BlockArray(size_t width = 1)
       : width_(std::max<size_t>(width, 1)),
-        shift_(static_cast<int>(std::bit_width((kBlockBytes / (width_ * sizeof(T))) | 1U)) - 1),
+        shift_(std::bit_width((kBlockBytes / (width_ * sizeof(T))) | 1U) - 1),
         mask_((1U << shift_) - 1) {}
 
   // A new row, not initialised.
@@ -38,7 +38,7 @@ class BlockArray {
 
  private:
   static constexpr size_t kBlockBytes = size_t{64} << 10;
-  static constexpr int kShiftOfOne = static_cast<int>(std::bit_width((kBlockBytes / sizeof(T)) | 1U)) - 1;
+  static constexpr int kShiftOfOne = std::bit_width((kBlockBytes / sizeof(T)) | 1U) - 1;
 
   // Once it is large, several blocks share a huge page.
   [[gnu::noinline]] void grow() {

@@ -26,17 +26,17 @@ struct BoardFeatures {
   int one_hot_channels = 0;  // the first few, which are 0 or 1 and only say what is on a cell
   int piece_kinds = 0;
   // [cells, channels]. No channel depends on how the board is turned or mirrored.
-  std::vector<float> planes{};
+  std::vector<float> planes;
   // [cells, 9]: each cell's 3x3 neighbourhood, row by row, with -1 for a wall.
-  std::vector<int32_t> neighbours{};
+  std::vector<int32_t> neighbours;
   // Counted from the corner of the cells' bounding box, so walls around a board change nothing.
-  std::vector<Place> places{};
+  std::vector<Place> places;
   Place extent{};        // of that box
   bool can_turn = true;  // whether training may turn and mirror the board
   // For the recurrent network: the cells that pieces head for, in a domain that has such; and where a step
   // onto each cell may also end, if anywhere.
-  std::optional<std::vector<int32_t>> goals{};
-  std::vector<int32_t> twins{};
+  std::optional<std::vector<int32_t>> goals;
+  std::vector<int32_t> twins;
 };
 
 // A piece on a cell: cell * piece_kinds + kind.
@@ -52,7 +52,7 @@ struct PieceBatch {
   std::vector<Piece> parent;
   std::vector<Child> children;
   // Where a move may shift more pieces than that: [children, pieces], in place of the parent and the moves.
-  std::vector<Piece> wholes{};
+  std::vector<Piece> wholes;
 
   static PieceBatch of(std::vector<Piece> state, float base) {
     return {{}, {{{}, {}, base}}, std::move(state)};

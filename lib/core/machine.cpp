@@ -26,7 +26,7 @@ std::vector<fs::path> control_groups(const fs::path& root, const std::string& co
   std::ifstream groups(root / "proc/self/cgroup");
   for (std::string number, names, path;
        std::getline(groups, number, ':') && std::getline(groups, names, ':') && std::getline(groups, path);) {
-    if (!names.empty() && ("," + names + ",").find("," + controller + ",") == std::string::npos) continue;
+    if (!names.empty() && !("," + names + ",").contains("," + controller + ",")) continue;
     folders.push_back(root / "sys/fs/cgroup" / names);
     for (const fs::path& part : fs::path(path).relative_path()) folders.push_back(folders.back() / part);
   }

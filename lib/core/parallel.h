@@ -35,7 +35,7 @@ class Threads {
   // written, so what is kept does not depend on timing.
   template <class Read, class Work, class Write>
   void map_in_order(Read&& read, const Work& work, Write&& write, size_t items_per_thread = 256) {
-    using Item = typename std::invoke_result_t<Read>::value_type;
+    using Item = std::invoke_result_t<Read>::value_type;
     using Output = std::invoke_result_t<Work, Item>;
     struct Outcome {
       std::optional<Output> output;
@@ -54,6 +54,7 @@ class Threads {
       control.stop();
       return {};
     };
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): some work takes its item by value
     const auto worker = [&](Item item) -> Outcome {
       try {
         return {work(std::move(item)), nullptr};

@@ -73,7 +73,7 @@ void store(const fs::path& path, const uint8_t* table, size_t bytes) {
 
 struct Table {
   const uint8_t* values;
-  Pages unstored{};
+  Pages unstored;
 };
 
 Table find_or_build(const std::string& name, size_t bytes, const BuildTable& build) {

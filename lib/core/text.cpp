@@ -37,6 +37,7 @@ std::string_view trim(std::string_view text) {
 }
 
 bool starts_with_any_case(std::string_view text, std::string_view prefix) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): neither is shorter than the size given
   return text.size() >= prefix.size() && strncasecmp(text.data(), prefix.data(), prefix.size()) == 0;
 }
 
@@ -64,7 +65,7 @@ std::string decode_text(std::string bytes) {
 
 std::string plain_spaces(std::string text) {
   for (const auto& [odd, plain] : {std::pair{"\xC2\xA0", " "}, {"\xEF\xBB\xBF", ""}, {"\x1A", ""}}) {
-    if (text.find(odd) != std::string::npos) text = boost::replace_all_copy(text, odd, plain);
+    if (text.contains(odd)) text = boost::replace_all_copy(text, odd, plain);
   }
   return text;
 }

@@ -32,7 +32,7 @@ namespace {
 void Domain::check_bound(const std::string& bound) const {
   if (bound.empty() || bound == "none" || !has_goal()) return;
   std::vector<std::string> names = bound_names();
-  if (std::ranges::count(names, bound) > 0) return;
+  if (std::ranges::contains(names, bound)) return;
   names.emplace_back("none");
   throw UsageError("--bound {0}: {1} takes {2}; for a model, write ./{0}", bound, name(),
                    fmt::join(names, " or "));

@@ -36,7 +36,7 @@ using Generator = std::function<std::string(Rng&)>;
 struct SpaceOptions {
   std::string bound;
   std::string successors;
-  BoundChooser learned{};  // in place of a name
+  BoundChooser learned;  // in place of a name
 };
 
 // What solve-awa does unless it is told.
@@ -66,7 +66,7 @@ struct GuideTuning {
 struct Exploration {
   size_t states = 0;
   bool is_whole = false;  // those are all that can be reached
-  std::optional<double> optimum{};
+  std::optional<double> optimum;
 };
 
 class Domain {

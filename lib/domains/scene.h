@@ -24,9 +24,9 @@ struct Scene {
   double pixels_per_unit = 1;
   int steps = 0;
   double seconds_per_step = 0;
-  std::string background{};
-  std::vector<Sprite> sprites{};
-  std::string foreground{};
+  std::string background;
+  std::vector<Sprite> sprites;
+  std::string foreground;
 };
 
 }  // namespace coppice

@@ -31,7 +31,7 @@ struct TextFormat {
   std::vector<std::string> extensions;
   // Throws DataError, starting with "line N", for a fault of the file as a whole.
   std::function<std::vector<Entry>(std::string_view file)> split;
-  std::function<Completer(const ImportContext&)> completer{};
+  std::function<Completer(const ImportContext&)> completer;
 };
 
 // An instance, and the plan to write beside it.

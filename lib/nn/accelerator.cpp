@@ -20,9 +20,8 @@ class GatheringEvaluator : public Evaluator {
     const auto board_size = [](const BoardBatch& some) {
       return std::bit_width(some.rows() / some.states());
     };
-    if (!waiting_ ||
-        (batch.input.kind == HeuristicKind::kCoat &&
-         std::abs(static_cast<int>(board_size(batch)) - static_cast<int>(board_size(waiting_->batch))) > 1))
+    if (!waiting_ || (batch.input.kind == HeuristicKind::kCoat &&
+                      std::abs(board_size(batch) - board_size(waiting_->batch)) > 1))
       waiting_ = std::make_shared<Round>(Round{BoardBatch(batch.input)});
     const std::shared_ptr<Round> round = waiting_;
     const size_t first = round->batch.states();
@@ -33,7 +32,7 @@ class GatheringEvaluator : public Evaluator {
     if (!round->done) run(*round, lock);
     if (round->error) std::rethrow_exception(round->error);
     const auto own = std::span(round->corrections).subspan(first, batch.states());
-    corrections.insert(corrections.end(), own.begin(), own.end());
+    corrections.append_range(own);
   }
 
   size_t full_rows() const override { return evaluator_->full_rows(); }
@@ -41,7 +40,7 @@ class GatheringEvaluator : public Evaluator {
  private:
   struct Round {
     BoardBatch batch;
-    std::vector<float> corrections{};
+    std::vector<float> corrections;
     std::exception_ptr error{};
     bool done = false;
   };

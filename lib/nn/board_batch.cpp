@@ -110,7 +110,7 @@ void BoardBatch::set_board(const BoardFeatures& board, int symmetry) {
     board_goals_ = board.goals.value_or(std::vector<int32_t>());
     board_twins_ = board.twins;
     board_twins_.resize(board.cells);
-    if (board.twins.empty()) std::iota(board_twins_.begin(), board_twins_.end(), 0);
+    if (board.twins.empty()) std::ranges::iota(board_twins_, 0);
   }
   source_.reset();
 }
@@ -119,7 +119,7 @@ void BoardBatch::add_state(std::span<const Piece> state, float base) {
   const bool is_new = !source_;
   if (is_new) {
     source_ = board_rows();
-    planes.insert(planes.end(), board_planes_.begin(), board_planes_.end());
+    planes.append_range(board_planes_);
     append_shifted<int32_t>(neighbours, board_neighbours_, *source_);
     append_shifted<int32_t>(goals, board_goals_, *source_);
     append_shifted<int32_t>(twins, board_twins_, *source_);
@@ -153,12 +153,12 @@ void BoardBatch::append(const BoardBatch& other) {
   append_shifted<int32_t>(goals, other.goals, board_rows());
   append_shifted<int32_t>(twins, other.twins, board_rows());
   append_shifted<int32_t>(sources, other.sources, board_rows());
-  planes.insert(planes.end(), other.planes.begin(), other.planes.end());
+  planes.append_range(other.planes);
   append_shifted<int32_t>(starts, std::span(other.starts).subspan(1), first);
   append_shifted<int64_t>(marks, other.marks, first * input.columns());
   append_shifted<int32_t>(pieces.starts, std::span(other.pieces.starts).subspan(1), std::ssize(pieces.rows));
   append_shifted<int32_t>(pieces.rows, other.pieces.rows, has_copies() ? first : first * input.piece_kinds);
-  context.insert(context.end(), other.context.begin(), other.context.end());
+  context.append_range(other.context);
   source_.reset();
 }
 

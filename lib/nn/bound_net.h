@@ -10,9 +10,9 @@ namespace coppice::nn {
 template <class Ops>
 class BoundNet {
  public:
-  using Tensor = typename Ops::Tensor;
+  using Tensor = Ops::Tensor;
 
-  BoundNet(const Model& model, typename Ops::Parameters& parameters) {
+  BoundNet(const Model& model, Ops::Parameters& parameters) {
     const int channels = model.width("channels");
     stem_ = parameters.linear("stem", kStencil * BoardInput(model).columns(), channels);
     blocks_ = residual_blocks<Ops>(model, parameters, kStencil, 1);
@@ -34,9 +34,9 @@ class BoundNet {
  private:
   static constexpr int kStencil = BoardFeatures::kStencil;
 
-  typename Ops::Linear stem_;
+  Ops::Linear stem_;
   ResidualBlocks<Ops> blocks_;
-  typename Ops::Linear output_;
+  Ops::Linear output_;
 };
 
 }  // namespace coppice::nn

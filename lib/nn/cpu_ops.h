@@ -36,7 +36,7 @@ struct PackedLinear {
   size_t outputs = 0;
   std::vector<float> weights;
   std::vector<float> bias;
-  RemoteLayer remote{};  // in place of those
+  RemoteLayer remote;  // in place of those
 };
 
 // Gives the layers that it will run, and an empty one for the rest.

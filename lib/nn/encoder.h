@@ -11,9 +11,9 @@ namespace coppice::nn {
 template <class Ops>
 class Encoder {
  public:
-  using Tensor = typename Ops::Tensor;
+  using Tensor = Ops::Tensor;
 
-  Encoder(const Model& model, typename Ops::Parameters& parameters, const std::string& name, bool decodes)
+  Encoder(const Model& model, Ops::Parameters& parameters, const std::string& name, bool decodes)
       : observation_size_(model.size("observation")) {
     if (sees_items(model)) {
       items_.emplace(model, parameters, name, decodes);
@@ -39,17 +39,17 @@ class Encoder {
  private:
   size_t observation_size_;
   std::optional<ItemNet<Ops>> items_;
-  typename Ops::Linear layer_;
+  Ops::Linear layer_;
 };
 
 // From a hidden layer to `logits` for the actions, if any, and then `values` more outputs.
 template <class Ops>
 class Head {
  public:
-  using Tensor = typename Ops::Tensor;
+  using Tensor = Ops::Tensor;
 
-  Head(const Model& model, typename Ops::Parameters& parameters, const std::string& name, int logits,
-       int values, double gain)
+  Head(const Model& model, Ops::Parameters& parameters, const std::string& name, int logits, int values,
+       double gain)
       : points_(logits > 0 && sees_items(model)), outputs_((points_ ? 0 : logits) + values) {
     if (outputs_ > 0) layer_ = parameters.linear(name, model.width("width"), outputs_, gain);
   }
@@ -64,7 +64,7 @@ class Head {
  private:
   bool points_;
   int outputs_;
-  typename Ops::Linear layer_;
+  Ops::Linear layer_;
 };
 
 }  // namespace coppice::nn

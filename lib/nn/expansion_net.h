@@ -26,9 +26,9 @@ inline bool has_learned_expansion(const Model& model) { return model.shape.conta
 template <class Ops>
 class ExpansionNet {
  public:
-  using Tensor = typename Ops::Tensor;
+  using Tensor = Ops::Tensor;
 
-  ExpansionNet(const Model& model, typename Ops::Parameters& parameters)
+  ExpansionNet(const Model& model, Ops::Parameters& parameters)
       : hidden_(parameters.linear("expansion.hidden", expansion_context_size(model.size("actions")),
                                   model.width("expansion_width"))),
         bias_(
@@ -49,7 +49,7 @@ class ExpansionNet {
     return {0, 2, 0, -4, 0, 0, static_cast<float>(model.number("persistence"))};
   }
 
-  typename Ops::Linear hidden_, bias_, weights_;
+  Ops::Linear hidden_, bias_, weights_;
 };
 
 }  // namespace coppice::nn

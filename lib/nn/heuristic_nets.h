@@ -13,9 +13,9 @@ namespace coppice::nn {
 template <class Ops, template <class> class Trunk>
 class PooledNet {
  public:
-  using Tensor = typename Ops::Tensor;
+  using Tensor = Ops::Tensor;
 
-  PooledNet(const Model& model, typename Ops::Parameters& parameters)
+  PooledNet(const Model& model, Ops::Parameters& parameters)
       : sums_(model.size("piece_kinds") * model.width("channels")),
         trunk_(model, parameters),
         dense_(parameters.linear("dense", model.width("channels") + sums_ + kContextSize,
@@ -34,8 +34,8 @@ class PooledNet {
  private:
   int sums_;
   Trunk<Ops> trunk_;
-  typename Ops::Linear dense_;
-  typename Ops::Linear output_;
+  Ops::Linear dense_;
+  Ops::Linear output_;
 };
 
 // DeepCubeA's network (Agostinelli et al., 2019) without its batch normalisation: two dense layers, and
@@ -43,9 +43,9 @@ class PooledNet {
 template <class Ops>
 class MlpNet {
  public:
-  using Tensor = typename Ops::Tensor;
+  using Tensor = Ops::Tensor;
 
-  MlpNet(const Model& model, typename Ops::Parameters& parameters) {
+  MlpNet(const Model& model, Ops::Parameters& parameters) {
     const int width = model.width("channels");
     first_ = parameters.linear("first", BoardInput(model).columns() + kContextSize, model.width("embedding"));
     second_ = parameters.linear("second", model.width("embedding"), width);
@@ -62,16 +62,16 @@ class MlpNet {
   }
 
  private:
-  typename Ops::Linear first_;
-  typename Ops::Linear second_;
+  Ops::Linear first_;
+  Ops::Linear second_;
   ResidualBlocks<Ops> blocks_;
-  typename Ops::Linear output_;
+  Ops::Linear output_;
 };
 
 template <class Ops>
 class HeuristicNet {
  public:
-  HeuristicNet(const Model& model, typename Ops::Parameters& parameters)
+  HeuristicNet(const Model& model, Ops::Parameters& parameters)
       : input(model),
         cost_scale(static_cast<float>(model.number("cost_scale"))),
         net_(make(model, parameters)) {}
@@ -79,7 +79,7 @@ class HeuristicNet {
   // [states, 1]: corrections to the states' bases, in units of cost_scale. Search takes a negative one as
   // zero. Training does not, since a network whose outputs had all been pushed below such a floor would have
   // no gradient to come back by. A bound's network gives its own numbers instead.
-  typename Ops::Tensor outputs(Ops& ops, const BoardBatch& batch) const {
+  Ops::Tensor outputs(Ops& ops, const BoardBatch& batch) const {
     return std::visit([&](const auto& net) { return net.outputs(ops, batch); }, net_);
   }
 
@@ -93,7 +93,7 @@ class HeuristicNet {
   using Coat = PooledNet<Ops, AttentionTrunk>;
   using Any = std::variant<IncrementalNet<Ops>, Cnn, Coat, MlpNet<Ops>, BoundNet<Ops>>;
 
-  Any make(const Model& model, typename Ops::Parameters& parameters) const {
+  Any make(const Model& model, Ops::Parameters& parameters) const {
     if (input.kind == HeuristicKind::kCnn) return Cnn(model, parameters);
     if (input.kind == HeuristicKind::kCoat) return Coat(model, parameters);
     if (input.kind == HeuristicKind::kMlp) return MlpNet<Ops>(model, parameters);

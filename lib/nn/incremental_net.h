@@ -17,9 +17,9 @@ namespace coppice::nn {
 template <class Ops>
 class IncrementalNet {
  public:
-  using Tensor = typename Ops::Tensor;
+  using Tensor = Ops::Tensor;
 
-  IncrementalNet(const Model& model, typename Ops::Parameters& parameters)
+  IncrementalNet(const Model& model, Ops::Parameters& parameters)
       : embedding_(model.width("embedding")),
         trunk_(model, parameters),
         costs_(BoardInput(model).kind == HeuristicKind::kRecurrent
@@ -57,10 +57,10 @@ class IncrementalNet {
   int embedding_;
   ResidualTrunk<Ops> trunk_;
   std::optional<typename Ops::Linear> costs_;
-  typename Ops::Linear pieces_;
-  typename Ops::Linear context_;
-  typename Ops::Linear hidden_;
-  typename Ops::Linear output_;
+  Ops::Linear pieces_;
+  Ops::Linear context_;
+  Ops::Linear hidden_;
+  Ops::Linear output_;
 };
 
 }  // namespace coppice::nn

@@ -17,10 +17,10 @@ inline bool sees_items(const Model& model) { return model.shape.contains("item_f
 // What the encoder made of some instances' items.
 template <class Ops>
 struct ItemTable {
-  typename Ops::Tensor roles;    // [items * 3, width]: as the first, the current, and an action's item
-  typename Ops::Tensor queries;  // [items, item width], as the current item
-  typename Ops::Tensor keys_and_values;  // [items, 2 * item width], for the glimpse
-  typename Ops::Tensor targets;          // [items, item width], for the logits
+  Ops::Tensor roles;            // [items * 3, width]: as the first, the current, and an action's item
+  Ops::Tensor queries;          // [items, item width], as the current item
+  Ops::Tensor keys_and_values;  // [items, 2 * item width], for the glimpse
+  Ops::Tensor targets;          // [items, item width], for the logits
 };
 
 // States for a network to read.
@@ -34,11 +34,11 @@ struct States {
 template <class Ops>
 class ItemNet {
  public:
-  using Tensor = typename Ops::Tensor;
-  using Linear = typename Ops::Linear;
+  using Tensor = Ops::Tensor;
+  using Linear = Ops::Linear;
 
   // Only a network that chooses actions has a decoder.
-  ItemNet(const Model& model, typename Ops::Parameters& parameters, const std::string& name, bool decodes)
+  ItemNet(const Model& model, Ops::Parameters& parameters, const std::string& name, bool decodes)
       : features_(model.size("item_features")),
         actions_(model.size("actions")),
         width_(model.width("width")),
@@ -109,7 +109,7 @@ class ItemNet {
       current.push_back(first + static_cast<int32_t>(seen[ItemObservation::kCurrent]));
       for (const float item : seen.subspan(ItemObservation::kTargets, actions_))
         links.items.push_back(item < 0 ? -1 : first + static_cast<int32_t>(item));
-      links.distances.insert(links.distances.end(), seen.last(actions_).begin(), seen.last(actions_).end());
+      links.distances.append_range(seen.last(actions_));
     }
     const Tensor query =
         ops.add(ops.gather(states.table.queries, ops.index(current), 1), ops.apply(context_, contexts));

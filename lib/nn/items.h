@@ -24,12 +24,12 @@ struct Items {
 
   // Returns the number that the first of the added items gets.
   int32_t append(const Items& other) {
-    features.insert(features.end(), other.features.begin(), other.features.end());
+    features.append_range(other.features);
     neighbours.count = other.neighbours.count;
     for (const int32_t item : other.neighbours.items)
       neighbours.items.push_back(item < 0 ? -1 : count + item);
     const std::vector<float>& distances = other.neighbours.distances;
-    neighbours.distances.insert(neighbours.distances.end(), distances.begin(), distances.end());
+    neighbours.distances.append_range(distances);
     count += other.count;
     return count - other.count;
   }

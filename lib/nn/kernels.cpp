@@ -13,6 +13,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace coppice::nn::HWY_NAMESPACE {  // NOLINT(readability-identifier-naming)
+namespace {
 
 HWY_INLINE Vector clamped(Vector x, float limit) {
   return hn::Min(hn::Max(x, hn::Set(kTag, -limit)), hn::Set(kTag, limit));
@@ -184,6 +185,7 @@ Kernels target_kernels() {
           point,  sum_rows};
 }
 
+}  // namespace
 }  // namespace coppice::nn::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

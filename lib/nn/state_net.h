@@ -16,10 +16,9 @@ inline constexpr std::string_view kAlphaZeroNetwork = "alphazero";
 template <class Ops>
 class StateNet {
  public:
-  using Tensor = typename Ops::Tensor;
+  using Tensor = Ops::Tensor;
 
-  StateNet(const Model& model, typename Ops::Parameters& parameters, const std::string& name, int logits,
-           int values)
+  StateNet(const Model& model, Ops::Parameters& parameters, const std::string& name, int logits, int values)
       : encoder(model, parameters, name + ".first", logits > 0),
         second_(parameters.linear(name + ".second", model.width("width"), model.width("width"))),
         output_(model, parameters, name + ".output", logits, values, 0.02) {}
@@ -32,7 +31,7 @@ class StateNet {
   Encoder<Ops> encoder;
 
  private:
-  typename Ops::Linear second_;
+  Ops::Linear second_;
   Head<Ops> output_;
 };
 

@@ -27,9 +27,9 @@ inline void write_edge_features(std::span<float> features, int action, float rew
 template <class Ops>
 class MessageNet {
  public:
-  using Tensor = typename Ops::Tensor;
+  using Tensor = Ops::Tensor;
 
-  MessageNet(const Model& model, typename Ops::Parameters& parameters, const std::string& name, bool decodes)
+  MessageNet(const Model& model, Ops::Parameters& parameters, const std::string& name, bool decodes)
       : width(model.width("width")),
         encoder(model, parameters, name + ".f_e", decodes),
         f_m_(parameters.linear(name + ".f_m", width + edge_feature_count(model.size("actions")), width)),
@@ -53,7 +53,7 @@ class MessageNet {
   }
 
   // Equations 5 and 6: each node's embedding, from the messages sent to it. A leaf's is zero.
-  Tensor embed(Ops& ops, const Tensor& messages, const Tensor& attention, const typename Ops::Index& receiver,
+  Tensor embed(Ops& ops, const Tensor& messages, const Tensor& attention, const Ops::Index& receiver,
                size_t nodes) const {
     return ops.weighted_mean(messages, attention, receiver, nodes);
   }
@@ -62,16 +62,16 @@ class MessageNet {
   Encoder<Ops> encoder;  // f_e
 
  private:
-  typename Ops::Linear f_m_, gru_input_, gru_state_, f_a_;
+  Ops::Linear f_m_, gru_input_, gru_state_, f_a_;
 };
 
 // Equation 8's two sources of logits.
 template <class Ops>
 class PolicyNet {
  public:
-  using Tensor = typename Ops::Tensor;
+  using Tensor = Ops::Tensor;
 
-  PolicyNet(const Model& model, typename Ops::Parameters& parameters)
+  PolicyNet(const Model& model, Ops::Parameters& parameters)
       : messages(model, parameters, "policy", true),
         actions(model.size("actions")),
         corrects_state(model.shape.contains("corrects_state")),
@@ -96,7 +96,7 @@ class PolicyNet {
   bool corrects_state;
 
  private:
-  typename Ops::Linear r1_hidden_, r1_output_, r2_hidden_;
+  Ops::Linear r1_hidden_, r1_output_, r2_hidden_;
   Head<Ops> r2_output_;
 };
 
@@ -104,9 +104,9 @@ class PolicyNet {
 template <class Ops>
 class ValueNet {
  public:
-  using Tensor = typename Ops::Tensor;
+  using Tensor = Ops::Tensor;
 
-  ValueNet(const Model& model, typename Ops::Parameters& parameters)
+  ValueNet(const Model& model, Ops::Parameters& parameters)
       : messages(model, parameters, "value", false),
         hidden_(parameters.linear("value.f_v.hidden", messages.width + 1, messages.width)),
         output_(parameters.linear("value.f_v.output", messages.width, 1, 0.5)) {}
@@ -119,7 +119,7 @@ class ValueNet {
   MessageNet<Ops> messages;
 
  private:
-  typename Ops::Linear hidden_, output_;
+  Ops::Linear hidden_, output_;
 };
 
 }  // namespace coppice::nn

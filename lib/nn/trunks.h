@@ -16,16 +16,16 @@ inline constexpr bool kRelu = true;
 template <class Ops>
 class ResidualTrunk {
  public:
-  using Tensor = typename Ops::Tensor;
+  using Tensor = Ops::Tensor;
 
-  ResidualTrunk(const Model& model, typename Ops::Parameters& parameters) {
+  ResidualTrunk(const Model& model, Ops::Parameters& parameters) {
     constexpr int kStencil = BoardFeatures::kStencil;
     const int channels = model.width("channels");
     stem_ = parameters.linear("stem", kStencil * BoardInput(model).columns(), channels);
     blocks_ = residual_blocks<Ops>(model, parameters, kStencil, kStencil);
   }
 
-  Tensor cells(Ops& ops, const typename Ops::Boards& boards) const {
+  Tensor cells(Ops& ops, const Ops::Boards& boards) const {
     Tensor x = ops.convolve(stem_, boards.planes, boards, kRelu);
     for (const auto& [first, second] : blocks_)
       x = ops.relu(ops.add(x, ops.convolve(second, ops.convolve(first, x, boards, kRelu), boards)));
@@ -33,7 +33,7 @@ class ResidualTrunk {
   }
 
  private:
-  typename Ops::Linear stem_;
+  Ops::Linear stem_;
   ResidualBlocks<Ops> blocks_;
 };
 
@@ -42,10 +42,10 @@ class ResidualTrunk {
 template <class Ops>
 class AttentionTrunk {
  public:
-  using Tensor = typename Ops::Tensor;
+  using Tensor = Ops::Tensor;
   static constexpr int kHeads = 2;
 
-  AttentionTrunk(const Model& model, typename Ops::Parameters& parameters) {
+  AttentionTrunk(const Model& model, Ops::Parameters& parameters) {
     const int channels = model.width("channels");
     if (channels % (kHeads * Model::kWidthStep) != 0)
       throw DataError("coat's channels are not a multiple of {}", kHeads * Model::kWidthStep);
@@ -60,7 +60,7 @@ class AttentionTrunk {
       blocks_.push_back(layer("block", i, channels, 3 * channels, 0.5));
   }
 
-  Tensor cells(Ops& ops, const typename Ops::Boards& boards) const {
+  Tensor cells(Ops& ops, const Ops::Boards& boards) const {
     const Tensor input = boards.planes;
     Tensor x = ops.convolve(layers_[0], input, boards, kRelu);
     for (size_t i = 1; i < layers_.size(); ++i)

@@ -74,10 +74,10 @@ struct Tree {
   std::vector<Node> nodes;
   std::vector<float> observations;  // [nodes, observation size], if a network looked
   ActionSet legal_actions = 0;      // at the root
-  std::vector<float> attention{};   // [nodes]: each one's share among its siblings, if a network attended
+  std::vector<float> attention;     // [nodes]: each one's share among its siblings, if a network attended
   Choices choices{};                // in a sampled episode
   // AlphaZero's targets: a probability for each action, and the root's value in the network's units.
-  std::vector<float> search_policy{};
+  std::vector<float> search_policy;
   float search_value = 0;
 };
 
@@ -130,9 +130,9 @@ struct PlaySettings {
   bool learned_expansion = false;  // for kGnn
   // For a greedy kGnn. A larger budget goes to several trees of this size, which vote. 0 is no limit.
   int largest_tree = 0;
-  bool acts_by_visits = true;          // for kAlphaZero, instead of by value
-  std::optional<int> rollout_steps{};  // for kMcts, from each new node; see rollout_length()
-  bool free_rollouts = false;          // of the budget; they still count as transitions
+  bool acts_by_visits = true;        // for kAlphaZero, instead of by value
+  std::optional<int> rollout_steps;  // for kMcts, from each new node; see rollout_length()
+  bool free_rollouts = false;        // of the budget; they still count as transitions
 
   // By default as long as the budget allows for one from each of the root's actions, up to a limit.
   int rollout_length(int step_budget, int root_actions) const {

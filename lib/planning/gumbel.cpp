@@ -23,7 +23,7 @@ class Gumbel : public ValueSearch {
     }
     const int count = std::min({kMostConsidered, std::max(tree.budget, 1), std::popcount(tree.legal(0))});
     root.candidates = best_of(tree, tree.legal(0), count);
-    root.phases = std::max(1, static_cast<int>(std::bit_width(count - 1U)));
+    root.phases = std::max(1, std::bit_width(count - 1U));
     root.quota = share_of_budget(tree, root);
   }
 
@@ -57,8 +57,7 @@ class Gumbel : public ValueSearch {
   void describe(GrowingTree& tree, Tree& record) override {
     record.search_policy.resize(actions);
     const nn::Matrix logits = root_logits(tree);
-    softmax(
-        tree.legal(0), [&](int action) { return logits.row(action)[0]; }, record.search_policy);
+    softmax(tree.legal(0), [&](int action) { return logits.row(action)[0]; }, record.search_policy);
     record.search_value = at(tree, 0).value();
   }
 

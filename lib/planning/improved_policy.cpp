@@ -11,6 +11,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace coppice::planning::HWY_NAMESPACE {  // NOLINT(readability-identifier-naming)
+namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 using Tag = hn::CappedTag<float, nn::kGroup>;
@@ -81,6 +82,7 @@ void improve_columns(const NodeColumns& nodes, float exploration) {
     improve_lanes(nodes, first, exploration);
 }
 
+}  // namespace
 }  // namespace coppice::planning::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -92,8 +92,8 @@ int LearnedExpansion::choose(GrowingTree& tree, int32_t node, std::span<const fl
   if (settings_.sample && settings_.keep_trees) {
     Tree::Choices& choices = tree.choices;
     choices.made.push_back({open, action, std::log(chances[action])});
-    choices.contexts.insert(choices.contexts.end(), context.begin(), context.end());
-    choices.terms.insert(choices.terms.end(), terms.begin(), terms.end());
+    choices.contexts.append_range(context);
+    choices.terms.append_range(terms);
   }
   return action;
 }

@@ -16,25 +16,25 @@ struct Transition {
   double reward;
   int symbol;  // how a plan writes it: a letter, unless the process has write_step(plan, symbol)
   // What a network sees, if that is not the reward in reward units.
-  std::optional<float> seen_reward{};
+  std::optional<float> seen_reward;
 };
 
 // A process may also supply reward_unit() and items(), the parts of a View.
-template <class M, class State = typename M::State>
-concept Mdp = requires(const M mdp, M observer, State state, int action, Rng rng,
-                       std::span<float> observation) {
-  M(std::string_view{});  // from an instance's text
-  { M::kShape } -> std::convertible_to<Shape>;
-  { mdp.start() } -> std::convertible_to<State>;
-  { mdp.max_steps() } -> std::same_as<int>;
-  // Empty exactly in terminal states.
-  { mdp.legal_actions(state) } -> std::same_as<ActionSet>;
-  { mdp.step(state, action) } -> std::same_as<Transition>;
-  // Whether an episode that ends in this state after this many steps has succeeded.
-  { mdp.is_solved(state, action) } -> std::same_as<bool>;
-  // What a network sees, at no more than about unit scale.
-  observer.observe(state, rng, observation);
-};
+template <class M, class State = M::State>
+concept Mdp =
+    requires(const M mdp, M observer, State state, int action, Rng rng, std::span<float> observation) {
+      M(std::string_view{});  // from an instance's text
+      { M::kShape } -> std::convertible_to<Shape>;
+      { mdp.start() } -> std::convertible_to<State>;
+      { mdp.max_steps() } -> std::same_as<int>;
+      // Empty exactly in terminal states.
+      { mdp.legal_actions(state) } -> std::same_as<ActionSet>;
+      { mdp.step(state, action) } -> std::same_as<Transition>;
+      // Whether an episode that ends in this state after this many steps has succeeded.
+      { mdp.is_solved(state, action) } -> std::same_as<bool>;
+      // What a network sees, at no more than about unit scale.
+      observer.observe(state, rng, observation);
+    };
 
 // Only a network needs the items.
 template <Mdp M>

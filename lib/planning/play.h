@@ -32,24 +32,26 @@ class Player {
 
   std::vector<Episode> play() && {
     std::vector<GrowingTree*> active;
+    active.reserve(forest_.size());
     for (GrowingTree& tree : forest_) active.push_back(&tree);
     for (;;) {
       std::erase_if(active, [&](GrowingTree* tree) { return is_over(run_of(*tree)); });
       if (active.empty()) break;
       search(active);
       for (GrowingTree* tree : active) {
-        Run& run = run_of(*tree);
+        const Run& run = run_of(*tree);
         if (settings_.keep_trees) keep(*tree);
         if (has_steps_left(run)) act(*tree);
       }
     }
     std::vector<Episode> episodes;
+    episodes.reserve(runs_.size());
     for (Run& run : runs_) episodes.push_back(std::move(run.episode));
     return episodes;
   }
 
  private:
-  using State = typename M::State;
+  using State = M::State;
   struct Reached {
     State state;
     bool by_error = false;  // the model took another action than the edge's
@@ -60,8 +62,8 @@ class Player {
     Episode episode{};
     bool keeps_tree = false;  // from the last step
     size_t kept_bytes = 0;
-    int unspent = 0;             // of this step's budget
-    std::vector<float> votes{};  // by action, if the step has several trees
+    int unspent = 0;           // of this step's budget
+    std::vector<float> votes;  // by action, if the step has several trees
   };
 
   Run& run_of(const GrowingTree& tree) { return runs_[&tree - forest_.data()]; }
@@ -215,8 +217,7 @@ class Player {
   void act(GrowingTree& tree) {
     Run& run = run_of(tree);
     run.votes.empty() ? planner_->policy(tree, probabilities_)
-                      : softmax(
-                            tree.legal(0), [&](int action) { return run.votes[action]; }, probabilities_);
+                      : softmax(tree.legal(0), [&](int action) { return run.votes[action]; }, probabilities_);
     const auto chance = [&](int action) { return probabilities_[action]; };
     // A search's policy is greedy already, and drawing from it only breaks ties.
     const bool draws =

@@ -26,8 +26,7 @@ class StatePolicy : public ForestPlanner {
   }
 
   void policy(GrowingTree& tree, std::span<float> probabilities) override {
-    softmax(
-        tree.legal(0), [&](int action) { return tree.notes(0)[action]; }, probabilities);
+    softmax(tree.legal(0), [&](int action) { return tree.notes(0)[action]; }, probabilities);
   }
 
  private:

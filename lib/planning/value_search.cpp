@@ -21,8 +21,7 @@ void ValueSearch::evaluate(Trees trees) {
       const std::span<float> output = outputs.row(i);
       added.value() = added.estimate() = output.back();
       ByAction priors;
-      softmax_within(
-          legal, [&](int action) { return added.logit(action) = output[action]; }, priors);
+      softmax_within(legal, [&](int action) { return added.logit(action) = output[action]; }, priors);
       for_each_action(legal, [&](int action) { added.prior(action) = priors[action]; });
       choose_next(tree, tree.newest(), legal, [&](int action) { return output[action]; });
     });

@@ -35,7 +35,7 @@ class Checker {
   }
 
  private:
-  using State = typename P::State;
+  using State = P::State;
   using Entry = std::pair<int64_t, size_t>;  // a cost and a node
   using Queue = std::priority_queue<Entry, std::vector<Entry>, std::greater<>>;
   static constexpr int64_t kNever = std::numeric_limits<int64_t>::max();

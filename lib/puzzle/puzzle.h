@@ -19,37 +19,37 @@ namespace coppice::puzzle {
 //   kObservation, observe(state, span<float>)  more inputs for a tree policy;
 //   kTuning                                    the defaults of training it (planning::Tuning);
 //   kSeparator                                 what comes between the moves of a plan, if not a space.
-template <class P, class State = typename P::State>
-concept Rulebook = std::regular<State> &&(P::kActions <= 64) &&
-                   requires(const P puzzle, State state, int action,
-                            std::map<std::string, std::string> options) {
-  { P::kName } -> std::convertible_to<std::string_view>;
-  { P::kSummary } -> std::convertible_to<std::string_view>;
-  { P::generator_options() } -> std::same_as<std::vector<GeneratorOption>>;
-  { P::generator(options) } -> std::same_as<Generator>;
+template <class P, class State = P::State>
+concept Rulebook =
+    std::regular<State> && (P::kActions <= 64) &&
+    requires(const P puzzle, State state, int action, std::map<std::string, std::string> options) {
+      { P::kName } -> std::convertible_to<std::string_view>;
+      { P::kSummary } -> std::convertible_to<std::string_view>;
+      { P::generator_options() } -> std::same_as<std::vector<GeneratorOption>>;
+      { P::generator(options) } -> std::same_as<Generator>;
 
-  P(std::string_view{});  // from any spelling of an instance; throws DataError if it is malformed
-  { puzzle.text() } -> std::same_as<std::string>;  // its one spelling
-  { puzzle.start() } -> std::convertible_to<State>;
-  { puzzle.is_goal(state) } -> std::same_as<bool>;
-  // Changes the state and gives the cost, which is at least 1, or gives nothing if the move is illegal.
-  // A plan's costs add up to under search::kInfinite, which is about a billion.
-  { puzzle.move(state, action) } -> std::same_as<std::optional<int>>;
-  { P::action_name(action) } -> std::same_as<std::string>;
-  // Never above the cost to go. Exactly search::kInfinite claims that there is no plan.
-  { puzzle.bound(state) } -> std::same_as<int>;
-};
+      P(std::string_view{});  // from any spelling of an instance; throws DataError if it is malformed
+      { puzzle.text() } -> std::same_as<std::string>;  // its one spelling
+      { puzzle.start() } -> std::convertible_to<State>;
+      { puzzle.is_goal(state) } -> std::same_as<bool>;
+      // Changes the state and gives the cost, which is at least 1, or gives nothing if the move is illegal.
+      // A plan's costs add up to under search::kInfinite, which is about a billion.
+      { puzzle.move(state, action) } -> std::same_as<std::optional<int>>;
+      { P::action_name(action) } -> std::same_as<std::string>;
+      // Never above the cost to go. Exactly search::kInfinite claims that there is no plan.
+      { puzzle.bound(state) } -> std::same_as<int>;
+    };
 
 // Search stores states packed. `kUnitCosts = true` promises that every move costs 1, for a quicker queue.
-template <class P, class State = typename P::State, class Packed = typename P::Packed>
+template <class P, class State = P::State, class Packed = P::Packed>
 concept Puzzle = Rulebook<P> && std::is_trivially_copyable_v<Packed> &&
-    requires(const P puzzle, State state, Packed packed) {
-  { puzzle.pack(state) } -> std::same_as<Packed>;
-  { puzzle.unpack(packed) } -> std::same_as<State>;
-};
+                 requires(const P puzzle, State state, Packed packed) {
+                   { puzzle.pack(state) } -> std::same_as<Packed>;
+                   { puzzle.unpack(packed) } -> std::same_as<State>;
+                 };
 
 // One that can learn a guide. A state is a fixed number of pieces on a board.
-template <class P, class State = typename P::State>
+template <class P, class State = P::State>
 concept Learnable = Puzzle<P> && requires(const P puzzle, State state, std::span<const Piece> pieces) {
   { puzzle.features() } -> std::same_as<BoardFeatures>;
   { puzzle.pieces(state) } -> std::same_as<std::vector<Piece>>;

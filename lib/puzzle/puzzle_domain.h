@@ -57,7 +57,7 @@ class PuzzleDomain : public RulesDomain<P> {
   Scene draw(std::string_view instance, std::string_view plan) const override {
     const P puzzle(instance);
     std::vector<std::vector<Piece>> states;
-    const auto add = [&](const typename P::State& state, int /*cost*/) {
+    const auto add = [&](const P::State& state, int /*cost*/) {
       if constexpr (Learnable<P>) {
         states.push_back(puzzle.pieces(state));
       } else {

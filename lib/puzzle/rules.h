@@ -17,8 +17,8 @@ class Rules {
 
  public:
   struct State {
-    typename P::State now;
-    typename P::State before;
+    P::State now;
+    P::State before;
   };
   static constexpr planning::Shape kShape{2 * P::kActions + 1 + own_observation_size(), P::kActions};
 
@@ -49,7 +49,7 @@ class Rules {
   void observe(const State& state, Rng& /*rng*/, std::span<float> observation) const {
     std::ranges::fill(observation, 0.0F);
     const int bound = puzzle_.bound(state.now);
-    for_each_move(puzzle_, state.now, [&](int action, const typename P::State& next, int cost) {
+    for_each_move(puzzle_, state.now, [&](int action, const P::State& next, int cost) {
       observation[action] =
           std::max(static_cast<float>(bound - puzzle_.bound(next)) / static_cast<float>(cost), -2.0F);
       observation[P::kActions + action] = next == state.before ? 1 : 0;
@@ -62,7 +62,7 @@ class Rules {
   planning::Replay replay(std::string_view plan) const {
     planning::Replay result{.max_steps = max_steps()};
     State state = start();
-    follow(puzzle_, plan, [&](const typename P::State& reached, int cost) {
+    follow(puzzle_, plan, [&](const P::State& reached, int cost) {
       if (puzzle_.is_goal(state.now))
         throw DataError("step {} of the plan comes after the goal", result.steps + 1);
       state.now = reached;
@@ -76,7 +76,7 @@ class Rules {
   }
 
  private:
-  double reward(const typename P::State& reached, int cost) const {
+  double reward(const P::State& reached, int cost) const {
     return -0.1 * cost + (puzzle_.is_goal(reached) ? 10 : 0);
   }
 

@@ -14,7 +14,7 @@ std::string plan_along(const P& puzzle, std::span<const typename P::State> path)
   std::string plan;
   for (size_t i = 1; i < path.size(); ++i) {
     std::pair best(search::kInfinite, 0);
-    for_each_move(puzzle, path[i - 1], [&](int action, const typename P::State& next, int cost) {
+    for_each_move(puzzle, path[i - 1], [&](int action, const P::State& next, int cost) {
       if (next == path[i]) best = std::min(best, {cost, action});
     });
     write_move<P>(plan, best.second);
@@ -25,7 +25,7 @@ std::string plan_along(const P& puzzle, std::span<const typename P::State> path)
 // What a search prunes by: the puzzle's own bound, or nothing. A guide always corrects the puzzle's own.
 struct OwnBound {
   template <Puzzle P>
-  int operator()(const P& puzzle, const typename P::State& state) const {
+  int operator()(const P& puzzle, const P::State& state) const {
     return is_none ? 0 : puzzle.bound(state);
   }
   bool is_none = false;
@@ -40,11 +40,11 @@ class Space {
  public:
   // The queue for narrow costs has a bucket for each value.
   using Cost = std::conditional_t<HasUnitCosts<P>, search::Cost, int64_t>;
-  using State = typename P::Packed;
+  using State = P::Packed;
   using Child = search::Child<State, Cost>;
   static constexpr bool kHasDeadEnds = false;
 
-  Space(const P& puzzle, typename P::State start, Bound bound)
+  Space(const P& puzzle, P::State start, Bound bound)
       : puzzle_(puzzle), bound_(bound), current_(std::move(start)) {}
 
   Child root() {
@@ -61,7 +61,7 @@ class Space {
 
   void expand(Cost limit, std::vector<Child>& children) {
     const size_t first = children.size();
-    for_each_move(puzzle_, current_, [&](int /*action*/, const typename P::State& next, int cost) {
+    for_each_move(puzzle_, current_, [&](int /*action*/, const P::State& next, int cost) {
       const Child made = child(next, g_ + cost);
       if (made.bound >= limit - made.g) return;
       reached_.prefetch(made.state);
@@ -82,28 +82,40 @@ class Space {
 
   size_t bytes() const { return reached_.bytes(); }
 
-  void describe(std::span<const Child> children, PieceBatch& batch) const requires Learnable<P> {
+  void describe(std::span<const Child> children, PieceBatch& batch) const
+    requires Learnable<P>
+  {
     batch.children.clear();
     batch.wholes.clear();
     for (const Child& next : children) {
       const typename P::State state = puzzle_.unpack(next.state);
       const std::vector<Piece> whole = puzzle_.pieces(state);
       batch.children.push_back({{}, {}, static_cast<float>(puzzle_.bound(state))});
-      batch.wholes.insert(batch.wholes.end(), whole.begin(), whole.end());
+      batch.wholes.append_range(whole);
     }
   }
 
-  BoardFeatures features() const requires Learnable<P> { return puzzle_.features(); }
-  std::vector<Piece> pieces(const State& state) const requires Learnable<P> {
+  BoardFeatures features() const
+    requires Learnable<P>
+  {
+    return puzzle_.features();
+  }
+  std::vector<Piece> pieces(const State& state) const
+    requires Learnable<P>
+  {
     return puzzle_.pieces(puzzle_.unpack(state));
   }
   Cost base(const State& state) const { return puzzle_.bound(puzzle_.unpack(state)); }
-  Space from(std::span<const Piece> pieces) const requires Learnable<P> {
+  Space from(std::span<const Piece> pieces) const
+    requires Learnable<P>
+  {
     return {puzzle_, puzzle_.state_of(pieces), bound_};
   }
 
   // A walk that turns back only where it must. 0 moves means the usual number.
-  std::vector<std::vector<Piece>> scramble(int moves, Rng& rng) const requires Learnable<P> {
+  std::vector<std::vector<Piece>> scramble(int moves, Rng& rng) const
+    requires Learnable<P>
+  {
     const size_t most = moves > 0 ? moves : usual_scramble();
     typename P::State at = puzzle_.goal();
     typename P::State last = at;
@@ -111,7 +123,7 @@ class Space {
     std::vector<typename P::State> ways;
     while (states.size() <= most) {
       ways.clear();
-      for_each_move(puzzle_, at, [&](int /*action*/, const typename P::State& next, int /*cost*/) {
+      for_each_move(puzzle_, at, [&](int /*action*/, const P::State& next, int /*cost*/) {
         if (next != last) ways.push_back(next);
       });
       if (ways.empty() && at == last) break;
@@ -123,7 +135,7 @@ class Space {
   }
 
  private:
-  Child child(const typename P::State& state, Cost g) const {
+  Child child(const P::State& state, Cost g) const {
     const int bound = bound_(puzzle_, state);
     if (g >= search::kInfinite || bound > search::kInfinite)
       throw DataError("a cost or a bound is past the limit of {}; use smaller units", search::kInfinite - 1);
@@ -138,7 +150,7 @@ class Space {
 
   const P& puzzle_;
   Bound bound_;
-  typename P::State current_;
+  P::State current_;
   Cost g_ = 0;
   search::StateTable<State> reached_;
 };

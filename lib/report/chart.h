@@ -13,8 +13,8 @@ struct Chart {
     std::string label;
     bool logarithmic = false;
     // Where a limit is not given, the data sets it.
-    std::optional<double> low{};
-    std::optional<double> high{};
+    std::optional<double> low;
+    std::optional<double> high;
   };
   struct Point {
     double x;
@@ -27,15 +27,15 @@ struct Chart {
     std::string name;             // in the legend, unless empty
     std::optional<size_t> style;  // none: grey
     Mark mark;
-    std::vector<Point> points{};  // none for an entry that only explains a mark
+    std::vector<Point> points;  // none for an entry that only explains a mark
   };
 
   std::string caption;  // for the report
   Axis x;
   Axis y;
-  std::vector<Series> series{};
+  std::vector<Series> series;
   bool square = false;
-  std::string title{};
+  std::string title;
 };
 
 // Throws UsageError unless the path ends in .svg, .pdf or .png.

@@ -73,7 +73,7 @@ double check_episode(const pb::Episode& episode) {
     throw DataError("the plan does not end as the episode claims");
   }
   if (episode.actions_size() != replay.steps || episode.rewards_size() != replay.steps ||
-      !close(std::accumulate(episode.rewards().begin(), episode.rewards().end(), 0.0), replay.total_reward)) {
+      !close(std::ranges::fold_left(episode.rewards(), 0.0, std::plus()), replay.total_reward)) {
     throw DataError("the episode's steps are not those of its plan");
   }
   return replay.cost;

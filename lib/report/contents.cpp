@@ -30,7 +30,7 @@ Row describe(const pb::Checkpoint& checkpoint) {
 
 void add_provenance(Row& contents, const stream::Reader& reader) {
   const auto note = [&](const char* key, const Row& value) {
-    if (std::ranges::count(contents[key], value) == 0) contents[key].push_back(value);
+    if (!std::ranges::contains(contents[key], value)) contents[key].push_back(value);
   };
   contents["segments"] = reader.headers().size();
   contents["interrupted"] = reader.interrupted();
@@ -109,8 +109,7 @@ std::string contents_text(const Row& contents) {
 
 std::string command_line(const pb::Command& command) {
   const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 ||
-           std::string_view("-_./=:,+@%").find(static_cast<char>(c)) != std::string_view::npos;
+    return std::isalnum(c) != 0 || std::string_view("-_./=:,+@%").contains(static_cast<char>(c));
   };
   std::string line = command.tool();
   for (const std::string& word : command.arguments()) {

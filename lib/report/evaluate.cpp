@@ -24,7 +24,7 @@ struct Item {
   stream::RawRecord raw;
   pb::Record record{};
   Result result{};
-  Row keys{};
+  Row keys;
   TableWriter::Line line{};  // with --each
 };
 
@@ -159,7 +159,7 @@ void evaluate(const stream::JobOptions& job, const EvaluateOptions& options, str
                      job.output);
   std::vector<std::string> paths{job.output.empty() ? "-" : job.output};
   for (const std::string& path : {options.plot_path, options.report_path}) {
-    if (!path.empty() && std::ranges::count(paths, path) > 0)
+    if (!path.empty() && std::ranges::contains(paths, path))
       throw UsageError("{}: the table, the plot and the report each need a file of their own", path);
     paths.push_back(path);
   }

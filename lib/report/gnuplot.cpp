@@ -37,6 +37,7 @@ std::string run_gnuplot(const std::string& commands) {
   stream::OutputFile(input.path(), {}).write(commands);
   const std::string command =
       fmt::format("gnuplot --default-settings {} >{} 2>{}", input.path(), output.path(), errors.path());
+  // NOLINTNEXTLINE(bugprone-command-processor): no text of a user's is in the command
   if (std::system(command.c_str()) != 0) {
     throw_if_stopped();
     const std::string message = errors.read();

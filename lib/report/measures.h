@@ -22,7 +22,7 @@ enum class Measure {
 
 // The stretch of a search that the primal integral covers.
 struct Horizon {
-  float TracePoint::*clock = &TracePoint::seconds;
+  float TracePoint::* clock = &TracePoint::seconds;
   double length = 1;
 };
 

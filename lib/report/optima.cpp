@@ -27,8 +27,8 @@ std::vector<std::string> fields_of(std::string_view line) {
 
 // As spreadsheets, pandas and R write a missing value.
 bool is_unknown(const std::string& field) {
-  return std::ranges::count(std::array<std::string_view, 5>{"", "-", "na", "n/a", "nan"},
-                            boost::to_lower_copy(field)) > 0;
+  return std::ranges::contains(std::array<std::string_view, 5>{"", "-", "na", "n/a", "nan"},
+                               boost::to_lower_copy(field));
 }
 
 std::string plain_index(std::string_view field) {

@@ -15,11 +15,11 @@ struct Page {
     Picture picture;
     std::string moves;
   };
-  std::vector<Section> sections{};
-  std::vector<Chart> charts{};
-  std::vector<Plan> plans{};
+  std::vector<Section> sections;
+  std::vector<Chart> charts;
+  std::vector<Plan> plans;
   size_t results = 0;  // of which the plans are some
-  std::vector<pb::Command> commands{};
+  std::vector<pb::Command> commands;
 };
 
 std::string html(const Page& page);

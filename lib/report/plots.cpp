@@ -22,7 +22,7 @@ constexpr size_t kMostSeries = 42;  // as many as there are pairs of a colour an
 // What a line runs along: the budget or the epoch.
 struct Variable {
   const char* word;
-  uint32_t Result::*field;
+  uint32_t Result::* field;
 };
 constexpr Variable kBudget{"budget", &Result::budget};
 constexpr Variable kEpoch{"epoch", &Result::epoch};
@@ -33,7 +33,7 @@ struct Line {
 
   std::string name;
   const Comparison* comparison;
-  std::map<uint64_t, Points> seeds{};
+  std::map<uint64_t, Points> seeds;
   bool has_model = false;
 };
 
@@ -76,7 +76,7 @@ Line::Points joined_seeds(const Line& line, bool learning) {
   for (auto& [x, members] : joined) {
     for (const auto& [seed, points] : line.seeds) {
       const auto found = learning ? std::prev(points.upper_bound(x)) : points.find(x);
-      if (found != points.end()) members.insert(members.end(), found->second.begin(), found->second.end());
+      if (found != points.end()) members.append_range(found->second);
     }
   }
   return joined;
@@ -135,7 +135,7 @@ Chart line_plot(const PlotInput& input, Variable variable, const Quantity& what,
 }
 
 bool has_kind(const Study& study, bool of_episodes) {
-  return std::ranges::count(study.runs(), of_episodes, &Run::of_episodes) > 0;
+  return std::ranges::contains(study.runs(), of_episodes, &Run::of_episodes);
 }
 
 bool can_be_read(const Chart& chart) {

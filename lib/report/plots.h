@@ -12,10 +12,10 @@
 namespace coppice::report {
 
 struct PlotOptions {
-  std::string kind{};  // empty for each: what suits the results
-  std::string x{};
-  std::string y{};
-  std::string title{};
+  std::string kind;  // empty for each: what suits the results
+  std::string x;
+  std::string y;
+  std::string title;
 };
 
 struct PlotInput {

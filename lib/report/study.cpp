@@ -102,8 +102,7 @@ void Study::finish(const std::string& baseline) {
   bool found = baseline.empty();
   std::vector<uint32_t> places(known_.size());
   for (Comparison& comparison : comparisons_) {
-    found = std::stable_partition(comparison.runs.begin(), comparison.runs.end(), is_baseline) !=
-                comparison.runs.begin() ||
+    found = std::ranges::stable_partition(comparison.runs, is_baseline).begin() != comparison.runs.begin() ||
             found;
     pair_results(comparison, places);
   }

@@ -28,8 +28,8 @@ struct Result {
   bool of_episode = false;
   bool proven = false;  // optimal or unsolvable
   bool has_model = false;
-  std::optional<bool> seen_in_training{};
-  std::optional<double> optimum{};
+  std::optional<bool> seen_in_training;
+  std::optional<double> optimum;
   double cost = kForever;  // of a plan that solves the instance
   double lower_bound = 0;
   double effort = 0;  // expansions or transitions
@@ -41,7 +41,7 @@ struct Result {
   uint64_t train_seed = 0;
   double train_seconds = 0;
   double share = 1;  // one over the number of results that its run has for this instance
-  std::vector<TracePoint> trace{};
+  std::vector<TracePoint> trace;
 
   bool solved() const { return cost != kForever; }
 };
@@ -54,7 +54,7 @@ struct Run {
   Row keys;
   std::string name;
   bool of_episodes;
-  std::vector<Result> results{};  // after finish(), in order of instance
+  std::vector<Result> results;  // after finish(), in order of instance
   size_t comparison = 0;
 
   std::span<const Result> on(uint32_t instance) const;

@@ -57,7 +57,7 @@ class RunSummary {
     return count;
   }
 
-  double total(double Result::*field) const {
+  double total(double Result::* field) const {
     double sum = 0;
     for (const Result& result : run_.results) sum += result.*field;
     return sum;

@@ -69,7 +69,7 @@ std::vector<std::string> columns_of(std::span<const Row> rows) {
   std::vector<std::string> columns;
   for (const Row& row : rows) {
     for (const auto& item : row.items()) {
-      if (std::ranges::count(columns, item.key()) == 0) columns.push_back(item.key());
+      if (!std::ranges::contains(columns, item.key())) columns.push_back(item.key());
     }
   }
   return columns;

@@ -4,9 +4,9 @@
 // counted there is a real violation, and only the absence of any proves less.
 #pragma once
 
-#include <boost/container_hash/hash.hpp>
 #include <unordered_map>
 
+#include "core/text.h"
 #include "search/costs_to_go.h"
 #include "search/labelling.h"
 
@@ -19,7 +19,10 @@ using Pieces = std::vector<Piece>;
 template <class Expand, class Estimate>
 Audit audit_graph(const Pieces& start, const Expand& expand, const Estimate& estimate, double tolerance,
                   size_t most_states) {
-  std::unordered_map<Pieces, uint32_t, boost::hash<Pieces>> ids{{start, 0}};
+  const auto hash = [](const Pieces& state) {
+    return hash_bytes({reinterpret_cast<const char*>(state.data()), std::span(state).size_bytes()});
+  };
+  std::unordered_map<Pieces, uint32_t, decltype(hash)> ids{{start, 0}};
   std::vector<const Pieces*> states{&ids.begin()->first};
   std::vector<std::vector<Arrival>> arrivals(1);
   std::vector<double> estimates{estimate(start)};

@@ -26,7 +26,7 @@ namespace coppice::search {
 template <Space S>
 class BestFirst {
  public:
-  using State = typename S::State;
+  using State = S::State;
   using Cost = CostOf<S>;
 
   struct Node {

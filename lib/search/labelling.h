@@ -15,16 +15,16 @@
 namespace coppice::search {
 
 template <class S>
-concept LabellingSpace = Space<S> &&
-    requires(const S space, typename S::State state, std::vector<Piece> pieces, Rng rng) {
-  { space.features() } -> std::same_as<BoardFeatures>;
-  { space.pieces(state) } -> std::same_as<std::vector<Piece>>;
-  { space.base(state) } -> std::same_as<CostOf<S>>;
-  { space.from(pieces) } -> std::same_as<S>;
-  // The states along up to so many moves backwards from a goal, the goal first. 0 is the usual number.
-  { space.scramble(0, rng) } -> std::same_as<std::vector<std::vector<Piece>>>;
-  { S::kHasDeadEnds } -> std::convertible_to<bool>;
-};
+concept LabellingSpace =
+    Space<S> && requires(const S space, S::State state, std::vector<Piece> pieces, Rng rng) {
+      { space.features() } -> std::same_as<BoardFeatures>;
+      { space.pieces(state) } -> std::same_as<std::vector<Piece>>;
+      { space.base(state) } -> std::same_as<CostOf<S>>;
+      { space.from(pieces) } -> std::same_as<S>;
+      // The states along up to so many moves backwards from a goal, the goal first. 0 is the usual number.
+      { space.scramble(0, rng) } -> std::same_as<std::vector<std::vector<Piece>>>;
+      { S::kHasDeadEnds } -> std::convertible_to<bool>;
+    };
 
 // Null without a maker.
 template <LabellingSpace S>

@@ -24,7 +24,7 @@ Scrambles scramble_states(const S& instance, const ScrambleSettings& settings, R
       if (unused.empty()) {
         walk = instance.scramble(settings.most_moves, rng);
         unused.resize(walk.size());
-        std::iota(unused.begin(), unused.end(), 0);
+        std::ranges::iota(unused, 0);
         rng.shuffle(unused);
         unused.resize(std::min((unused.size() + 1) / 2, kMostFromOne));
       }
@@ -38,12 +38,12 @@ Scrambles scramble_states(const S& instance, const ScrambleSettings& settings, R
       space.expand(kNoPlan, children);
     result.states.push_back({0, in_units(space, space.base(root.state)), root.is_goal, strays,
                              static_cast<int>(children.size()), walked});
-    result.pieces.insert(result.pieces.end(), pieces.begin(), pieces.end());
+    result.pieces.append_range(pieces);
     for (const auto& child : children) {
       result.states.push_back(
           {in_units(space, child.g), in_units(space, space.base(child.state)), child.is_goal});
       const std::vector<Piece> of_child = space.pieces(child.state);
-      result.pieces.insert(result.pieces.end(), of_child.begin(), of_child.end());
+      result.pieces.append_range(of_child);
     }
     strays = !children.empty() && rng.uniform() < kStrayShare;
     if (strays) pieces = space.pieces(children[rng.below(children.size())].state);

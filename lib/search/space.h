@@ -69,7 +69,7 @@ double costs_per_unit(const S& space) {
 //   prefetch(state)            to start loading what entering it will need;
 //   identity(state)            a hash of it, where one state can have several values;
 //   costs_per_unit()           where its costs are fractions of the user's unit.
-template <class S, class State = typename S::State, class C = CostOf<S>>
+template <class S, class State = S::State, class C = CostOf<S>>
 concept Space = requires(S space, State state, C cost, std::vector<Child<State, C>> children,
                          std::span<const State> path) {
   { space.root() } -> std::same_as<Child<State, C>>;

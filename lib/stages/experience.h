@@ -124,7 +124,8 @@ class GivenEpisodes {
     const size_t bytes = 3 * message.ByteSizeLong() / 2 + kBytesAroundATree * message.trees_size() +
                          sizeof(float) * episode.view.items.features.size();
     episodes_.add(std::move(episode), bytes, [&] { return message.SerializeAsString(); });
-    if (starts_.empty() || (bytes_in_part_ += bytes) > kBytesInPart) {
+    bytes_in_part_ += bytes;
+    if (starts_.empty() || bytes_in_part_ > kBytesInPart) {
       starts_.push_back(episodes_.size() - 1);
       bytes_in_part_ = bytes;
     }

@@ -32,7 +32,7 @@ std::string required_status(const pb::Record& record) {
 }
 
 bool lists(const std::vector<std::string>& names, const std::string& name) {
-  return std::ranges::count(names, name) > 0;
+  return std::ranges::contains(names, name);
 }
 
 // The chosen checkpoint comes after all other records, without what only further training needs.

@@ -21,7 +21,7 @@ std::string describe_network(std::string_view network) {
   if (network == nn::kTreePolicyNetwork) return "a tree policy for expand-trees (from train-ppo)";
   if (network == nn::kStatePolicyNetwork) return "a state policy (from train-ppo --policy state)";
   if (network == nn::kAlphaZeroNetwork) return "an AlphaZero network (from train-alphazero)";
-  if (std::ranges::count(nn::kGuideNames, network) > 0)
+  if (std::ranges::contains(nn::kGuideNames, network))
     return "a heuristic for solve-awa --model (from train-heuristic)";
   if (network == nn::kBoundNetwork)
     return "a learned bound for solve-awa --bound (from train-heuristic --admissible)";
@@ -48,7 +48,7 @@ std::string locate_model(const std::string& path, const Networks& networks) {
   const fs::path folder =
       fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/coppice/models";
   std::array kinds{"guides", "policies"};
-  if (std::ranges::count(networks, nn::kTreePolicyNetwork) > 0) std::swap(kinds[0], kinds[1]);
+  if (std::ranges::contains(networks, nn::kTreePolicyNetwork)) std::swap(kinds[0], kinds[1]);
   for (const char* kind : kinds) {
     if (const fs::path file = folder / kind / (path + ".pbz"); fs::exists(file, error)) return file;
   }
@@ -112,10 +112,10 @@ ModelFile::ModelFile(const std::string& path, std::string_view choice, const Net
   while (auto record = reader.next()) {
     reader.expect(*record, {stream::Kind::kCheckpoint, stream::Kind::kTrainingSet});
     const auto& hashes = record->training_set().instance_hashes();
-    training_set_.insert(training_set_.end(), hashes.begin(), hashes.end());
+    training_set_.append_range(hashes);
     lists_training_set_ = lists_training_set_ || record->has_training_set();
     if (!record->has_checkpoint()) continue;
-    if (std::ranges::count(networks, record->checkpoint().network()) == 0) {
+    if (!std::ranges::contains(networks, record->checkpoint().network())) {
       throw DataError("{}: wanted {}, found {}", name_, wanted,
                       describe_network(record->checkpoint().network()));
     }

@@ -23,7 +23,8 @@ class Stock {
   template <class Encode>
   void add(Item item, size_t bytes, const Encode& encode) {
     Shelves& shelves = *shelves_;
-    if ((shelves.bytes += sizeof(Item) + bytes) > shelves.most_bytes) {
+    shelves.bytes += sizeof(Item) + bytes;
+    if (shelves.bytes > shelves.most_bytes) {
       places_.push_back(shelves.spool.add(encode()));
     } else {
       places_.push_back({shelves.held.size(), 0});

@@ -41,7 +41,7 @@ void parse_json_line(Imported& item) {
 
 // A shared text must be known before the lines that use it are read, which happens in any order.
 void share_from_json_line(Entry& entry) {
-  if (entry.text.find("\"shared\"") == std::string::npos) return;
+  if (!entry.text.contains("\"shared\"")) return;
   const nlohmann::json line = parse_json(entry.text);
   if (line.contains("shared") && line["shared"].is_string()) share_text(line["shared"].get<std::string>());
 }

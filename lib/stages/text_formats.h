@@ -23,7 +23,7 @@ std::string plain_text(std::string bytes);
 struct Imported {
   const Domain* domain;  // null until a line of JSON has named it
   Entry entry;
-  std::string fault{};
+  std::string fault;
 
   // Each sets the fault if the entry is malformed. Parsing leaves the canonical text, on any thread.
   void complete(const Completer& completer);

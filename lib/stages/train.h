@@ -14,14 +14,14 @@ namespace coppice::stages {
 struct TrainOptions {
   int default_epochs;  // with neither limit given
   int first_interval;  // between checkpoints
-  std::optional<int> checkpoint_every{};
-  std::optional<int> held_back{};  // the most instances to hold back for validation
-  std::optional<int> epochs{};
+  std::optional<int> checkpoint_every;
+  std::optional<int> held_back;  // the most instances to hold back for validation
+  std::optional<int> epochs;
   double seconds = kForever;
   std::string device = "auto";
   std::string precision = "auto";
-  std::string validate{};
-  std::string log_folder{};
+  std::string validate;
+  std::string log_folder;
   ModelOptions model{};
 };
 

@@ -26,7 +26,7 @@ std::string last_error() { return std::generic_category().message(errno); }
 
 // Which regular file a path names, if any.
 std::optional<std::pair<dev_t, ino_t>> identity(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   return std::pair(status.st_dev, status.st_ino);
 }
@@ -71,7 +71,7 @@ std::string InputFile::read_all(size_t limit_bytes) {
     if (size > limit_bytes)
       throw DataError("{}: longer than the limit of {} MiB; split it", name_, limit_bytes >> 20);
   };
-  struct stat status {};
+  struct stat status{};
   fstat(descriptor_, &status);  // a pipe's size is 0
   check_size(status.st_size);
   std::string bytes;
@@ -145,7 +145,7 @@ void OutputFile::take_over(const std::string& partial) {
 }
 
 bool OutputFile::owns_partial() const {
-  struct stat status {};
+  struct stat status{};
   return fstat(descriptor_, &status) == 0 &&
          (!S_ISREG(status.st_mode) || identity(partial_path_) == std::pair(status.st_dev, status.st_ino));
 }
@@ -157,7 +157,7 @@ OutputFile::~OutputFile() {
 
 void OutputFile::start() {
   if (std::exchange(started_, true)) return;
-  struct stat status {};
+  struct stat status{};
   is_pipe_ = fstat(descriptor_, &status) == 0 && S_ISFIFO(status.st_mode);
   if (partial_path_.empty()) return;
   keep_partial_ = size_ > 0;

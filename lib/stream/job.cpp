@@ -30,7 +30,7 @@ bool holds_work(const std::string& path) {
 
 std::vector<std::string> all_inputs(const JobOptions& options) {
   std::vector<std::string> paths = options.inputs;
-  paths.insert(paths.end(), options.side_inputs.begin(), options.side_inputs.end());
+  paths.append_range(options.side_inputs);
   if (std::ranges::count(paths, "-") > 1) {
     throw UsageError(
         "two inputs are on standard input, such as both the model and the instances; name a file for one");
@@ -48,7 +48,7 @@ Job::Job(JobOptions options)
 
 void Job::add_history(const std::vector<pb::Command>& commands) {
   const std::scoped_lock lock(mutex_);
-  history_.insert(history_.end(), commands.begin(), commands.end());
+  history_.append_range(commands);
 }
 
 pb::Header Job::make_header(Shard shard) const {
@@ -150,7 +150,7 @@ void Job::complete(const std::function<void()>& work) {
 void Job::abandon() {
   try {
     finish(true);
-  } catch (const std::exception&) {  // the stream is then cut, as by a kill
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the stream is then cut, as by a kill
   }
 }
 

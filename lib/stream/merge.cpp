@@ -34,6 +34,7 @@ class Merger {
     }
     // Any missing shard can only be further into one of the files.
     std::vector<Part*> first_parts;
+    first_parts.reserve(parts_.size());
     for (auto& [index, part] : parts_) first_parts.push_back(&part);
     for (Part* part : first_parts) {
       if (parts_.size() < count_) hold_whole_file(*part);

@@ -33,7 +33,7 @@ pb::Record RawRecord::parse(std::initializer_list<Kind> wanted) const {
   pb::Record record;
   if (!record.ParseFromString(bytes) || record.body_case() <= Kind::kTrailer)
     throw DataError("{}: the stream is damaged (a message is not a Coppice record)", place());
-  if (wanted.size() > 0 && std::ranges::count(wanted, record.body_case()) == 0)
+  if (wanted.size() > 0 && !std::ranges::contains(wanted, record.body_case()))
     reject_kind(place(), record.body_case(), wanted);
   return record;
 }
@@ -152,7 +152,7 @@ std::optional<pb::Record> Reader::next_data(RawRecord* raw) {
 }
 
 void Reader::expect(const pb::Record& record, std::initializer_list<Kind> wanted) const {
-  if (std::ranges::count(wanted, record.body_case()) == 0) reject_kind(place(), record.body_case(), wanted);
+  if (!std::ranges::contains(wanted, record.body_case())) reject_kind(place(), record.body_case(), wanted);
 }
 
 void Reader::throw_if_interrupted() const {

@@ -61,7 +61,7 @@ Writer::~Writer() {
   const std::scoped_lock lock(mutex_);
   try {
     flush();
-  } catch (const std::exception&) {  // the error that ended the run early is the one to report
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the run's own error is the one to report
   }
 }
 

@@ -62,8 +62,8 @@ void Adam::check_finite() const {
 
 void Adam::append_to(AdamState& state) const {
   state.steps.push_back(steps_);
-  std::ranges::copy(nn::to_floats(first_), std::back_inserter(state.first_moments));
-  std::ranges::copy(nn::to_floats(second_), std::back_inserter(state.second_moments));
+  state.first_moments.append_range(nn::to_floats(first_));
+  state.second_moments.append_range(nn::to_floats(second_));
 }
 
 }  // namespace coppice::training

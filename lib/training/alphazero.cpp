@@ -21,8 +21,7 @@ class AlphaZeroTrainer : public EpisodeTrainer {
   Metrics update(const std::vector<Sample>& samples, const Epoch& epoch) override {
     return {{"loss", optimise(part_, samples, epoch, learning_rate, [&](Batch batch) {
                std::vector<float> targets;
-               for (const Sample& sample : batch)
-                 std::ranges::copy(sample.tree->search_policy, std::back_inserter(targets));
+               for (const Sample& sample : batch) targets.append_range(sample.tree->search_policy);
                const auto outputs = read_roots(net_, batch).split_with_sizes({shape.actions, 1}, 1);
                const at::Tensor log_policy = at::log_softmax(outputs[0] + root_penalties(batch), 1);
                const at::Tensor loss =

@@ -46,7 +46,7 @@ class AnytimeTrainer : public LearnerTrainer {
       }
       scores[i] = -std::log1p(area + gap * static_cast<double>(result.expansions - since));
     });
-    return std::accumulate(scores.begin(), scores.end(), 0.0) / static_cast<double>(scores.size());
+    return std::ranges::fold_left(scores, 0.0, std::plus()) / static_cast<double>(scores.size());
   }
 
   void close_epoch() override {

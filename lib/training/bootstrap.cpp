@@ -18,7 +18,7 @@ Example example_of(BoardFeatures board, const search::LabelledTree& tree) {
   Example example{std::move(board), {}, {}};
   for (const auto& node : tree.nodes) {
     example.states.push_back({node.parent, node.g, node.base, node.cost_to_go, node.knowledge});
-    example.pieces.insert(example.pieces.end(), node.pieces.begin(), node.pieces.end());
+    example.pieces.append_range(node.pieces);
   }
   return example;
 }
@@ -89,7 +89,7 @@ class BootstrapTrainer : public LearnerTrainer {
 
   void draw_instances(int epoch) {
     drawn_.resize(work_.training.size());
-    std::iota(drawn_.begin(), drawn_.end(), 0);
+    std::ranges::iota(drawn_, 0);
     Rng(learner.seed, epoch).shuffle(drawn_);
     drawn_.resize(std::min<size_t>(drawn_.size(), bootstrap_.instances));
     examples_.resize(drawn_.size());

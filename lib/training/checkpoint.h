@@ -22,10 +22,10 @@ struct AdamState {
 
 // The work done on an epoch that is not over.
 struct Interim {
-  std::vector<float> losses{};  // one for each update
-  Metrics tallies{};
-  std::vector<nn::Weights> target{};
-  std::vector<Example> replay{};  // without their boards
+  std::vector<float> losses;  // one for each update
+  Metrics tallies;
+  std::vector<nn::Weights> target;
+  std::vector<Example> replay;  // without their boards
 
   bool has_work() const { return !losses.empty() || !tallies.empty(); }
 };
@@ -39,7 +39,7 @@ struct Checkpoint {
   double seconds = 0;
   std::optional<double> validation_score;  // higher is better
   Metrics metrics;
-  std::optional<Interim> interim{};  // of the epoch after this one
+  std::optional<Interim> interim;  // of the epoch after this one
 };
 
 }  // namespace coppice::training

@@ -61,7 +61,7 @@ std::vector<int32_t> Curves::add(const search::LabelledTree& tree, int32_t first
     std::vector<int32_t> rest_after(nodes.size(), kOff);
     std::vector<int32_t> rest;
     for (int32_t id = nodes[goals[plan]].parent; id >= 0; id = nodes[id].parent) {
-      paths.rows.insert(paths.rows.end(), rest.begin(), rest.end());
+      paths.rows.append_range(rest);
       rest_after[id] = rest.empty() ? kNone : close_bag(paths);
       rest.push_back(state_of[id]);
     }
@@ -87,7 +87,7 @@ std::vector<int32_t> Curves::add(const search::LabelledTree& tree, int32_t first
 
   float gap = gap_before_a_plan;
   for (size_t step = 0; step < goals.size(); ++step) {
-    steps.rows.insert(steps.rows.end(), waits_for[step].begin(), waits_for[step].end());
+    steps.rows.append_range(waits_for[step]);
     trees.rows.push_back(close_bag(steps));
     const float cost = nodes[goals[step]].g;
     const float next_gap = std::min(cost > 0 ? 1 - nodes[goals.back()].g / cost : 0, gap);

@@ -1,5 +1,7 @@
 #include "training/episode_trainer.h"
 
+#include <ranges>
+
 #include "planning/actions.h"
 #include "planning/agent.h"
 #include "training/advantage.h"
@@ -24,7 +26,7 @@ void shuffle_episodes(std::vector<Sample>& samples, Rng& rng) {
   }
   rng.shuffle(episodes);
   std::vector<Sample> shuffled;
-  for (const Batch episode : episodes) shuffled.insert(shuffled.end(), episode.begin(), episode.end());
+  for (const Batch episode : episodes) shuffled.append_range(episode);
   samples = std::move(shuffled);
 }
 
@@ -58,7 +60,7 @@ void EpisodeTrainer::start_optimisers(const AdamState& saved) {
 nn::Model EpisodeTrainer::current_model() const {
   nn::Model current{model.domain, model.network, model.shape, {}};
   for (const Part& part : parts_)
-    std::ranges::move(part.parameters.weights(), std::back_inserter(current.weights));
+    current.weights.append_range(part.parameters.weights() | std::views::as_rvalue);
   return current;
 }
 
@@ -102,6 +104,7 @@ std::vector<Sample> EpisodeTrainer::make_samples(const std::vector<planning::Epi
   for (const auto& episode : episodes) {
     std::vector<float> rewards;
     std::vector<float> values(episode.steps.size() + 1);
+    rewards.reserve(episode.steps.size());
     for (const auto& step : episode.steps)
       rewards.push_back(static_cast<float>(step.reward / episode.view.reward_unit) * reward_scale);
     for (size_t t = 0; t < episode.trees.size(); ++t) values[t] = first[t].value;

@@ -37,7 +37,7 @@ class EpisodeTrainer : public Trainer {
   };
   struct Part {
     nn::TorchOps::Parameters parameters;
-    std::optional<Adam> adam{};
+    std::optional<Adam> adam;
   };
 
   explicit EpisodeTrainer(const EpisodeTask& task);
@@ -45,11 +45,6 @@ class EpisodeTrainer : public Trainer {
   // A constructor builds each network on the parameters of a new part, and then starts the optimisers.
   Part& add_part();
   void start_optimisers(const AdamState& saved);
-
-  // Sets each sample's value, from which its advantage and its value target follow.
-  virtual void estimate_values(std::span<Sample> samples) = 0;
-  // The samples are in the order played, with those that have no step.
-  virtual Metrics update(const std::vector<Sample>& samples, const Epoch& epoch) = 0;
 
   // Makes a step on loss(batch) for each mini-batch of each pass. It gives the loss and a figure, whose mean
   // is returned.
@@ -80,6 +75,11 @@ class EpisodeTrainer : public Trainer {
   nn::TorchOps ops;
 
  private:
+  // Sets each sample's value, from which its advantage and its value target follow.
+  virtual void estimate_values(std::span<Sample> samples) = 0;
+  // The samples are in the order played, with those that have no step.
+  virtual Metrics update(const std::vector<Sample>& samples, const Epoch& epoch) = 0;
+
   nn::Model current_model() const;
   std::vector<Sample> make_samples(const std::vector<planning::Episode>& episodes);
 

@@ -25,7 +25,7 @@ size_t part_size(nn::HeuristicKind kind, const HeuristicSettings& settings) {
 
 template <class Values>
 double mean(const Values& values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+  return std::ranges::fold_left(values, 0.0, std::plus()) / static_cast<double>(values.size());
 }
 
 }  // namespace
@@ -93,8 +93,7 @@ struct Learner::Torch {
   // Waits for the device.
   const std::vector<float>& all_losses() {
     if (!unread_losses.empty())
-      std::ranges::copy(nn::to_floats(at::stack(std::exchange(unread_losses, {}))),
-                        std::back_inserter(losses));
+      losses.append_range(nn::to_floats(at::stack(std::exchange(unread_losses, {}))));
     return losses;
   }
 

@@ -138,8 +138,8 @@ class PpoTrainer : public EpisodeTrainer {
       std::vector<float> gains;
       for (const Sample& sample : batch) {
         const planning::Tree::Choices& choices = sample.tree->choices;
-        contexts.insert(contexts.end(), choices.contexts.begin(), choices.contexts.end());
-        terms.insert(terms.end(), choices.terms.begin(), choices.terms.end());
+        contexts.append_range(choices.contexts);
+        terms.append_range(choices.terms);
         for (const auto& choice : choices.made) {
           open.push_back(choice.open);
           chosen.push_back(choice.action);

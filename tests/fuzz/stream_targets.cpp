@@ -137,7 +137,7 @@ void load_checkpoint(std::string_view text) {
   const search::Settings brief{.limits = {.expansions = 2, .run_bytes = 0}};
   if (model.network == nn::kBoundNetwork) {
     domain.solve(instance, {.learned = nn::make_bound(model)}, brief, {});
-  } else if (std::ranges::count(nn::kGuideNames, model.network) > 0) {
+  } else if (std::ranges::contains(nn::kGuideNames, model.network)) {
     domain.solve(instance, {}, brief, nn::make_guides(model, "cpu"));
   } else {
     const planning::Agent agent(model);

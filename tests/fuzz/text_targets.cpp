@@ -52,7 +52,7 @@ void import(const stages::Format& format, std::string_view bytes) {
   const auto read_map = [&](const std::string& /*path*/) {
     return stages::plain_text(std::string(end < bytes.size() ? bytes.substr(end + kMapFollows.size()) : ""));
   };
-  const std::string goal = bytes.find("blank-first") == std::string_view::npos ? "blank-last" : "";
+  const std::string goal = bytes.contains("blank-first") ? "" : "blank-last";
   const Completer completer =
       format.text.completer ? format.text.completer({scenario_path(), goal, read_map}) : Completer();
   size_t used = 0;
@@ -135,10 +135,7 @@ void parse_value(std::string_view bytes) {
 std::vector<Target> text_targets() {
   using Seeds = std::vector<std::string>;
   std::vector<Target> targets{
-      {"values", parse_value,
-       [] {
-         return Seeds{"t250ms", "b1.5G", "n12", "s8-12x9", "k1/3"};
-       }},
+      {"values", parse_value, [] { return Seeds{"t250ms", "b1.5G", "n12", "s8-12x9", "k1/3"}; }},
       {"optima", [](std::string_view bytes) { report::Optima(file_of(bytes)).of({}); },
        [] {
          return Seeds{"# notes\nindex\tcost\n0\t12\n1.0\tNA\n", "Cost\tname\r\n1.5\t\"a \"\"b\"\"\"\r\n"};

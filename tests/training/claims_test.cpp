@@ -92,8 +92,8 @@ nn::Model untrained(const Domain& domain, nn::HeuristicKind kind, const BoardFea
 
 // What orders a search, or chooses its bound.
 struct Helper {
-  GuideMaker guide{};
-  BoundChooser bound{};
+  GuideMaker guide;
+  BoundChooser bound;
 };
 
 std::vector<Helper> helpers_for(const Domain& domain, const std::string& text) {

@@ -26,6 +26,7 @@ struct Played {
     test::randomise<nn::PolicyNet>(model, shape.item_features > 0 ? 0.05F : 0.15F);
     const planning::Agent agent(model);
     std::vector<planning::EpisodeRequest> requests;
+    requests.reserve(11);
     for (uint64_t key = 0; key < 11; ++key) requests.push_back({instance, key});
     episodes =
         find_domain(name).play(requests, {planning::Planner::kGnn, &agent, {0, 25}, 0.3F, true, true, 8});
@@ -128,7 +129,7 @@ BOOST_AUTO_TEST_CASE(path_updates_in_vector_code_match_whole_trees_in_libtorch) 
     for (const auto& episode : played.episodes) {
       for (size_t t = 0; t < episode.steps.size(); ++t)
         trees.push_back({&episode.trees[t], &episode.view.items});
-      steps.insert(steps.end(), episode.steps.begin(), episode.steps.end());
+      steps.append_range(episode.steps);
     }
     nn::TorchOps ops(at::kCPU);
     nn::TorchOps::Parameters parameters(played.model, at::kCPU, Rng(0));
@@ -180,7 +181,7 @@ BOOST_AUTO_TEST_CASE(the_policy_follows_equations_3_to_9) {
 }
 
 BOOST_AUTO_TEST_CASE(the_last_expansion_follows_equation_10) {
-  Played played("cartpole", R"({"start":[0,0,0,0],"noise":0.5,"max_steps":1})");
+  const Played played("cartpole", R"({"start":[0,0,0,0],"noise":0.5,"max_steps":1})");
   for (const auto& episode : played.episodes) {
     Tree tree = episode.trees[0];
     if (tree.nodes.size() == 1 || std::ranges::any_of(tree.nodes, &Tree::Node::terminal)) continue;
@@ -209,6 +210,7 @@ BOOST_AUTO_TEST_CASE(gradients_agree_with_finite_differences) {
   nn::TorchOps ops(at::kCPU);
   for (const Played& played : {Played("cartpole", kCartPole), Played("tsp", cities(7), true)}) {
     std::vector<Decision> trees;
+    trees.reserve(played.episodes.size());
     for (const auto& episode : played.episodes) trees.push_back({episode.trees.data(), &episode.view.items});
     const FlatForest forest(trees, played.shape);
     const auto first_action = [](const at::Tensor& logits) {
@@ -228,9 +230,8 @@ BOOST_AUTO_TEST_CASE(gradients_agree_with_finite_differences) {
     });
     nn::TorchOps::Parameters of_value(fresh, at::kCPU, Rng(0));
     const nn::ValueNet<nn::TorchOps> value(fresh, of_value);
-    check_gradients(of_value, [&] {
-      return tree_values(ops, value, forest, at::ones({std::ssize(trees), 1})).sum();
-    });
+    check_gradients(of_value,
+                    [&] { return tree_values(ops, value, forest, at::ones({std::ssize(trees), 1})).sum(); });
 
     nn::TorchOps::Parameters of_state(fresh, at::kCPU, Rng(0));
     const nn::StateNet<nn::TorchOps> state(fresh, of_state, "state", played.shape.actions, 1);

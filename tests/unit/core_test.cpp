@@ -48,7 +48,7 @@ BOOST_AUTO_TEST_CASE(a_slow_item_neither_stalls_nor_reorders_the_rest) {
                           },
                           [&](int item) { written.push_back(item); });
   std::vector<int> expected(200);
-  std::iota(expected.begin(), expected.end(), 0);
+  std::ranges::iota(expected, 0);
   BOOST_TEST((waited == std::future_status::ready));
   BOOST_TEST(written == expected);
 }

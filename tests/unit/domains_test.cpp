@@ -1,4 +1,5 @@
 // Tiles, the cube and grids against published counts and brute force, and every domain's node counts.
+#include <algorithm>
 #include <boost/test/unit_test.hpp>
 #include <map>
 #include <numbers>
@@ -57,7 +58,7 @@ BOOST_AUTO_TEST_CASE(tile_patterns_are_admissible_and_parity_decides_what_is_sol
     solvable += known == distances.end() ? 0 : 1;
     BOOST_REQUIRE(known == distances.end() ? result.status == Status::kUnsolvable && result.expansions == 0
                                            : result.cost == known->second);
-  } while (std::next_permutation(order.begin(), order.end()));
+  } while (std::ranges::next_permutation(order).found);
   BOOST_TEST(solvable == 360);
   BOOST_TEST(find_domain("tiles").solve("blank-last 1 2 3 4 0 6 7 5 8", {}, {}, {}).plan == "dr");
 }

@@ -48,7 +48,7 @@ void list_locations(const std::array<Facelet, kFacelets>& all, Geometry& tables)
       for (uint8_t other = 0; other < kFacelets; ++other) {
         if (other != i && all[other].cubie == all[i].cubie) same.push_back(other);
       }
-      if (same.size() == 1 || std::ranges::count(listed, all[i].cubie) > 0) continue;
+      if (same.size() == 1 || std::ranges::contains(listed, all[i].cubie)) continue;
       listed.push_back(all[i].cubie);
       const size_t kind = 3 - same.size();
       if (kind == 0 && dot(cross(all[same[0]].normal, all[same[1]].normal), all[same[2]].normal) < 0)

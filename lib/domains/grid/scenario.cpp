@@ -89,9 +89,9 @@ class QueryCompleter {
 
  private:
   struct Loaded {
-    std::string reference{};
-    std::vector<int> size{};
-    std::string fault{};
+    std::string reference;
+    std::vector<int> size;
+    std::string fault;
   };
 
   Loaded load(const fs::path& named) const {

@@ -83,7 +83,7 @@ std::string generate(int width, int height, double loops, int teleports, Rng& rn
   // A teleport beside the start or the goal would leave a large maze with a plan of a few moves.
   carved = {carved.begin() + 1, carved.end() - 1};
   rng.shuffle(carved);
-  std::stable_partition(carved.begin(), carved.end(), [&](Square at) {
+  std::ranges::stable_partition(carved, [&](Square at) {
     return 3 * std::min(at.distance_to(start), at.distance_to(goal)) >= start.distance_to(goal);
   });
   for (int i = 0; i < 2 * teleports; ++i) mark(rows, carved[i]) = static_cast<char>('a' + i / 2);

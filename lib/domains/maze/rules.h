@@ -43,7 +43,7 @@ class Rules {
   planning::Transition step(State& state, int move) const {
     constexpr double kStepReward = -0.1;
     constexpr double kSolvedReward = 10;
-    std::shift_right(state.trail.begin(), state.trail.end(), 1);
+    std::ranges::shift_right(state.trail, 1);
     state.trail[0] = state.at;
     state.at = state.at.beside(move % kDirections);
     if (move >= kDirections) state.at = grid_.twin(state.at);

@@ -58,7 +58,7 @@ void append_repeated(std::string& text, std::string_view part, size_t count) {
 
 bool is_board_line(std::string_view line) {
   line = trim(line);
-  if (line.find('#') == std::string_view::npos || !std::ranges::all_of(line, is_board_symbol)) return false;
+  if (!line.contains('#') || !std::ranges::all_of(line, is_board_symbol)) return false;
   // A run length needs something to repeat, and a row needs a second wall, so "#12" and "#2b" are titles.
   return !is_digit(line.back()) && !(line.size() > 1 && is_digit(line[1]) && line.rfind('#') == 0);
 }
@@ -81,7 +81,7 @@ bool has_joined_rows(std::string_view line) {
 
 bool hides_player(std::string_view line) {
   line = trim(line);
-  if (line.find('@') == std::string_view::npos || line.starts_with(';') || line.starts_with("::") ||
+  if (!line.contains('@') || line.starts_with(';') || line.starts_with("::") ||
       starts_with_any_case(line, "title"))
     return false;
   bool walled = false;
@@ -111,8 +111,7 @@ bool is_ornament(std::string_view line) {
   // "*****" or "* * *".
   const bool is_rule = line.starts_with('*') && line.ends_with('*') &&
                        (line.size() < 3 || line.substr(2) == line.substr(0, line.size() - 2));
-  return line.find_first_not_of(" -_*.") == std::string_view::npos &&
-         line.find('*') != std::string_view::npos && !is_rule;
+  return line.find_first_not_of(" -_*.") == std::string_view::npos && line.contains('*') && !is_rule;
 }
 
 std::string plain_rows(std::string_view board) {

@@ -40,8 +40,7 @@ void mask_comments(std::span<std::string_view> lines) {
     if (!starts_with_any_case(line, "comment")) continue;
     const bool ends = starts_with_any_case(line, "comment-end") || starts_with_any_case(line, "comment_end");
     if (ends) std::ranges::fill(lines.subspan(opening.value_or(i), i + 1 - opening.value_or(i)), "::");
-    if (ends || line.find(':') != std::string_view::npos)
-      opening = !ends && line.ends_with(':') ? std::optional(i) : std::nullopt;
+    if (ends || line.contains(':')) opening = !ends && line.ends_with(':') ? std::optional(i) : std::nullopt;
   }
 }
 
@@ -122,11 +121,11 @@ std::string write_level(const Listing& listing) {
   std::string text;
   for (const std::string_view row : split_lines(listing.text)) {
     // The floor mark keeps a row without a wall from being read as a blank line or a rule.
-    (text += row) += row.find('#') == std::string_view::npos ? "-\n" : "\n";
+    (text += row) += !row.contains('#') ? "-\n" : "\n";
   }
   // Ornaments that stand apart from the walls would be taken for notes, except on one line with the other
   // rows.
-  if (text.find("-\n") != std::string::npos) {
+  if (text.contains("-\n")) {
     const std::vector<Entry> read = split_collection(text);
     if (read.size() != 1 || read[0].text + '\n' != text)
       std::replace(text.begin(), text.end() - 1, '\n', '|');

@@ -58,7 +58,7 @@ BoardFeatures board_features(const Board& board) {
         scaled(nearest_walk[cell]),
         scaled(total_walk[cell]) / goals,
         scaled(farthest_walk[cell]) / 2};
-    features.planes.insert(features.planes.end(), planes.begin(), planes.end());
+    features.planes.append_range(planes);
   }
   return features;
 }

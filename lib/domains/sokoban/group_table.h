@@ -31,7 +31,7 @@ class GroupTable {
   using Costs = std::vector<std::array<Cost, kDirections>>;
   struct Recipe {
     int group_size;
-    Costs costs{};  // 1 each, if there are none
+    Costs costs;  // 1 each, if there are none
     bool keeps_paths = false;
   };
   struct Move {

@@ -13,6 +13,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace coppice::sokoban::HWY_NAMESPACE {  // NOLINT(readability-identifier-naming)
+namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // kStride is the board's goal stride, or 0 for any: the usual single vector then needs no inner loop.
@@ -70,6 +71,7 @@ void evaluate_pushes(const Board& board, std::span<const Box> boxes, int32_t cos
   }
 }
 
+}  // namespace
 }  // namespace coppice::sokoban::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -111,7 +111,7 @@ void Observer::survey(Cell player, const History& history) {
     for (const Matching::Push& push : pushes) {
       const Cell from = assigned[push.box].cell;
       const bool repeated =
-          std::ranges::count(history.layouts, history.after_push(squares_[from], squares_[push.to])) > 0;
+          std::ranges::contains(history.layouts, history.after_push(squares_[from], squares_[push.to]));
       const Kind kind = repeated ? kRepeated : push.matching < bound_ ? kCloser : kOther;
       kinds_[board_.next[from][d ^ 2]][d] =
           push.matching > Board::kFar / 2 || freezes(from, push.to) ? kLost : kind;
@@ -125,7 +125,7 @@ void Observer::measure_walks(Kind kind) {
   steps.assign(board_.cells + 1, -1);
   queue_.clear();
   for (int cell = 0; cell < board_.cells; ++cell) {
-    if (std::ranges::count(kinds_[cell], kind) == 0) continue;
+    if (!std::ranges::contains(kinds_[cell], kind)) continue;
     steps[cell] = 0;
     queue_.push_back(static_cast<Cell>(cell));
   }

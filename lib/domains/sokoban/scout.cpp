@@ -160,7 +160,7 @@ class Scout::Side {
         const Cell to = board_.next[boxes_[box].cell][direction];
         const Cell player = player_after(boxes_[box].cell, direction);
         if (player == board_.cells ||
-            (urgent && std::ranges::count(*urgent, Shift{boxes_[box].cell, direction}) == 0) ||
+            (urgent && !std::ranges::contains(*urgent, Shift{boxes_[box].cell, direction})) ||
             (!pulls_ && is_deadlock(box, to, groups)))
           continue;
         moves_.push_back({static_cast<int32_t>(box), to, 0});
@@ -190,7 +190,7 @@ class Scout::Side {
   BlockArray<Step> steps_;
   search::StateTable<uint64_t> ids_;
   std::map<Features, std::priority_queue<Entry>> cells_;
-  Features last_cell_{};
+  Features last_cell_;
   size_t waiting_ = 0;
 
   // The last of them.
@@ -243,7 +243,7 @@ void Scout::step(const GroupTable* groups, search::Scouting<search::Cost>& resul
     const auto box = std::ranges::find(boxes, push.from, &Box::cell);
     walker.walk(boxes, player, Walker::kUnreached);
     if (box == boxes.end() || walker.steps_to(stand) == Walker::kUnreached ||
-        std::ranges::count(boxes, to, &Box::cell) > 0)
+        std::ranges::contains(boxes, to, &Box::cell))
       return;
     letters += walker.route(boxes, player, stand) + kPushLetters[push.direction];
     player = std::exchange(box->cell, to);

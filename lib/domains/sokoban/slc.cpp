@@ -21,9 +21,8 @@ class Collector {
         parser_.get(),
         [](void* self, const char* name, const char** attributes) { of(self).open(name, attributes); },
         [](void* self, const char* /*name*/) { of(self).close(); });
-    XML_SetCharacterDataHandler(parser_.get(), [](void* self, const char* text, int size) {
-      of(self).add({text, text + size});
-    });
+    XML_SetCharacterDataHandler(
+        parser_.get(), [](void* self, const char* text, int size) { of(self).add({text, text + size}); });
     if (XML_Parse(parser_.get(), file.data(), static_cast<int>(file.size()), XML_TRUE) == XML_STATUS_OK)
       return;
     const XML_Error error = XML_GetErrorCode(parser_.get());

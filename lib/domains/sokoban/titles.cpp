@@ -4,6 +4,7 @@
 #include <array>
 #include <boost/algorithm/string/predicate.hpp>
 #include <optional>
+#include <ranges>
 
 #include "core/text.h"
 
@@ -37,8 +38,7 @@ bool is_remark(std::string_view words) {
       "time",        "title",      "url"};
   return words.find_first_not_of("#-=_*~ ") == std::string_view::npos || words.starts_with("::") ||
          words.starts_with("by ") ||
-         (words.find(':') != std::string_view::npos &&
-          std::ranges::any_of(kKeys, [&](auto key) { return has_key(words, key); }));
+         (words.contains(':') && std::ranges::any_of(kKeys, [&](auto key) { return has_key(words, key); }));
 }
 
 // Empty unless the line is "; title".
@@ -72,7 +72,7 @@ bool is_moves(std::string_view line) {
 }
 
 Lines last_paragraph(Lines notes) {
-  const auto last = std::find_if_not(notes.rbegin(), notes.rend(), is_blank);
+  const auto last = std::ranges::find_if_not(std::views::reverse(notes), is_blank);
   return {std::find_if(last, notes.rend(), is_blank).base(), last.base()};
 }
 
@@ -94,7 +94,7 @@ class Heading {
       } else if (only_notes || (is_moves(line) && game < &line)) {
         only_notes = true;
         bare_.clear();
-      } else if (lines.size() == 1 || words.find(": ") == std::string_view::npos || is_numbered(words)) {
+      } else if (lines.size() == 1 || !words.contains(": ") || is_numbered(words)) {
         bare_.push_back(words);
       }
     }
@@ -105,7 +105,7 @@ class Heading {
   // A numbered line, or else the first of the last `own` comments, or the last bare line.
   std::string_view title(size_t own) const {
     const auto& lines = comments_.empty() ? bare_ : comments_;
-    const auto numbered = std::find_if(lines.rbegin(), lines.rend(), is_numbered);
+    const auto numbered = std::ranges::find_if(std::views::reverse(lines), is_numbered);
     if (numbered != lines.rend()) return *numbered;
     return lines.empty()
                ? ""

@@ -32,7 +32,7 @@ Walker::Walker(const Board& board) : board_(board), slot_(board.cells + 1), queu
   for (const auto& place : board.place) row_bits_ = std::max(row_bits_, place[0] + 1);
   const size_t area = static_cast<size_t>(row_bits_) * (board.place.back()[1] + 1);
   if (row_bits_ >= 64 || area > 64 * kMaxWords) {
-    std::iota(slot_.begin(), slot_.end(), 0);
+    std::ranges::iota(slot_, 0);
     steps_.assign(board.cells + 1, kUnreached);
     return;
   }

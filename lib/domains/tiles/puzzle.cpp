@@ -35,7 +35,7 @@ std::optional<Frame> take_size(std::string_view& text) {
 
 std::string_view take_goal(std::string_view& text) {
   const std::string_view word = first_word(text);
-  if (std::ranges::count(kGoals, word) == 0) return "";
+  if (!std::ranges::contains(kGoals, word)) return "";
   text = trim(text.substr(word.size()));
   return word;
 }
@@ -59,7 +59,7 @@ size_t join_rows(std::span<Entry> lines) {
     if (height < 2 || height > rows.size()) continue;
     std::vector<int> tiles;
     for (const auto& row : std::span(rows).first(height)) {
-      if (row.size() == rows[0].size()) tiles.insert(tiles.end(), row.begin(), row.end());
+      if (row.size() == rows[0].size()) tiles.append_range(row);
     }
     std::vector<int> sorted = tiles;
     keep_distinct(sorted);
@@ -95,7 +95,7 @@ void complete_line(Entry& entry, const std::string& goal) {
         "tiles need --goal blank-first or --goal blank-last, since a list of tiles does not say which");
   if (!own.empty() && !goal.empty() && own != goal)
     throw DataError("its goal is {}, and --goal is {}", own, goal);
-  if (text.find('_') != std::string_view::npos) throw DataError("it has a '_'; the blank is written 0");
+  if (text.contains('_')) throw DataError("it has a '_'; the blank is written 0");
   std::vector<int> tiles = whole_numbers(text);
   if (const int side = side_of(tiles.size());
       !size && side > 2 && std::cmp_equal(side * side + 1, tiles.size())) {
@@ -159,7 +159,7 @@ bool Tiles::is_solvable() const {
 
 Places Tiles::goal() const {
   Places places(frame_.cells());
-  std::iota(places.begin(), places.end(), 0);
+  std::ranges::iota(places, 0);
   return places;
 }
 
@@ -204,7 +204,7 @@ Generator Tiles::generator(const std::map<std::string, std::string>& options) {
   const SizeRange size = parse_size(options.at("size"));
   if (!fits({size.widths.low, size.heights.low}) || !fits({size.widths.high, size.heights.high}))
     throw UsageError("--size runs from 2 to {} cells a side", kMaxSide);
-  if (std::ranges::count(kGoals, options.at("goal")) == 0)
+  if (!std::ranges::contains(kGoals, options.at("goal")))
     throw UsageError("--goal is blank-first or blank-last");
   const auto moves =
       options.at("scramble") == "random" ? std::nullopt : std::optional(parse_range(options.at("scramble")));
@@ -252,7 +252,8 @@ Places Tiles::state_of(std::span<const Piece> pieces) const {
 std::vector<std::vector<Piece>> Tiles::scramble(int moves, Rng& rng) const {
   std::vector<std::vector<Piece>> states{pieces(goal())};
   walk(moves > 0 ? moves : frame_.cells() * (frame_.width + frame_.height) * 2, rng, [&](int tile, int cell) {
-    states.emplace_back(std::vector(states.back()))[tile - 1] = piece(tile, cell);
+    states.push_back(states.back());
+    states.back()[tile - 1] = piece(tile, cell);
   });
   return states;
 }

@@ -17,12 +17,11 @@ template <class Store>
 class Space {
  public:
   using Cost = search::Cost;
-  using State = typename Store::State;
+  using State = Store::State;
   using Child = search::Child<State>;
   static constexpr bool kHasDeadEnds = false;
 
-  Space(const Tiles& puzzle, const typename Store::Tables& tables, Bound bound, Places start,
-        bool is_solvable)
+  Space(const Tiles& puzzle, const Store::Tables& tables, Bound bound, Places start, bool is_solvable)
       : puzzle_(puzzle),
         tables_(tables),
         bound_(bound),
@@ -44,7 +43,9 @@ class Space {
     return store_.enter(state, g);
   }
 
-  [[gnu::always_inline]] void prefetch(State state) requires std::same_as<Store, WordStore> {
+  [[gnu::always_inline]] void prefetch(State state)
+    requires std::same_as<Store, WordStore>
+  {
     store_.prefetch(state);
   }
   uint64_t identity(State state) const { return store_.identity(state); }
@@ -112,7 +113,7 @@ class Space {
   }
 
   const Tiles& puzzle_;
-  const typename Store::Tables& tables_;
+  const Store::Tables& tables_;
   Bound bound_;
   bool is_solvable_;
   mutable Places places_;  // scratch

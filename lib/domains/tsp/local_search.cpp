@@ -19,14 +19,14 @@ class TwoOpt {
     std::vector<City> others;
     for (int city = 0; city < size_; ++city) {
       others.resize(size_);
-      std::iota(others.begin(), others.end(), 0);
+      std::ranges::iota(others, 0);
       others.erase(others.begin() + city);
       std::partial_sort(others.begin(), others.begin() + near_count_, others.end(), [&](City a, City b) {
         return std::pair(d_(city, a), a) < std::pair(d_(city, b), b);
       });
       near_.insert(near_.end(), others.begin(), others.begin() + near_count_);
     }
-    std::iota(tour_.begin(), tour_.end(), 0);
+    std::ranges::iota(tour_, 0);
     for (auto next = tour_.begin() + 1; next != tour_.end(); ++next)
       std::iter_swap(next, std::ranges::min_element(next, tour_.end(), {},
                                                     [&](City city) { return d_(next[-1], city); }));
@@ -59,7 +59,7 @@ class TwoOpt {
 
   std::vector<City> from_start() const {
     std::vector<City> tour(size_);
-    std::rotate_copy(tour_.begin(), tour_.begin() + place_[0], tour_.end(), tour.begin());
+    std::ranges::rotate_copy(tour_, tour_.begin() + place_[0], tour.begin());
     return tour;
   }
 

@@ -31,7 +31,7 @@ Length OneTree::fine_bound() {
     return distances_(a, b) * kFine + penalties[a] + penalties[b] + rules_[a * cities_ + b] * kRuleWeight;
   };
   span_all_but_first({distances_, kFine, penalties, rules_.data(), kRuleWeight}, scratch_, edges_);
-  std::iota(others_.begin(), others_.end(), 1);
+  std::ranges::iota(others_, 1);
   std::partial_sort(others_.begin(), others_.begin() + 2, others_.end(),
                     [&](City a, City b) { return weight(0, a) < weight(0, b); });
   edges_.insert(edges_.end(), {{0, others_[0]}, {0, others_[1]}});

@@ -84,7 +84,7 @@ search::Audit PathSpace::audit(size_t most_states) const {
     return left.empty() || left[0] == 0 ? 0 : static_cast<double>(bound_at(left[0], shared_bound(left)));
   };
   search::Pieces start(distances_.cities());
-  std::iota(start.begin(), start.end(), 0);
+  std::ranges::iota(start, 0);
   return search::audit_graph(start, expand, estimate, 0, most_states);
 }
 

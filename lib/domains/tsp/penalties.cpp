@@ -14,7 +14,7 @@ constexpr int kStencil = BoardFeatures::kStencil;
 
 std::vector<City> all_cities(const Distances& distances) {
   std::vector<City> cities(distances.cities());
-  std::iota(cities.begin(), cities.end(), 0);
+  std::ranges::iota(cities, 0);
   return cities;
 }
 

@@ -11,6 +11,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace coppice::tsp::HWY_NAMESPACE {  // NOLINT(readability-identifier-naming)
+namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr hn::CappedTag<double, Distances::kPadding> kTag;
@@ -70,6 +71,7 @@ void grow_tree(const EdgeWeights& given, std::vector<double>& scratch, std::vect
   }
 }
 
+}  // namespace
 }  // namespace coppice::tsp::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

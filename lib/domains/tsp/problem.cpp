@@ -99,6 +99,7 @@ std::vector<Point> Problem::map() const {
   double latitude = 0;
   for (const Point& point : points_) latitude += radians(point[0]) / cities_;
   std::vector<Point> flat;
+  flat.reserve(points_.size());
   for (const Point& point : points_)
     flat.push_back({radians(point[1]) * std::cos(latitude), radians(point[0])});
   return flat;

@@ -61,7 +61,7 @@ void Rules::put_nearest_first(int city, std::span<City> others) const {
 
 Rules::State Rules::start() const {
   State state{0, std::vector<City>(problem_.cities() - 1)};
-  std::iota(state.unvisited.begin(), state.unvisited.end(), 1);
+  std::ranges::iota(state.unvisited, 1);
   put_nearest_first(0, state.unvisited);
   return state;
 }
@@ -103,7 +103,7 @@ nn::Items Rules::items() const {
     items.features.insert(items.features.end(),
                           {x, y, radius - 1, x / radius, y / radius, city == 0 ? 0 : std::atan2(y, -x) / 2,
                            city == 0 ? 2.0F : 0.0F, 2 * apart(0, city) / spacing_ - 1});
-    std::iota(others.begin(), others.end(), 0);
+    std::ranges::iota(others, 0);
     if (city < cities - 1) others[city] = static_cast<City>(cities - 1);
     put_nearest_first(city, others);
     for (int i = 0; i <= kChoices; ++i) {

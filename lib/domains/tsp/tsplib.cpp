@@ -36,7 +36,7 @@ struct Line {
     if (has_colon) value = trim(value.substr(1));
   }
 
-  bool is_header() const { return std::ranges::count(kKeys, key) > 0; }
+  bool is_header() const { return std::ranges::contains(kKeys, key); }
   bool is_section() const { return key.ends_with("_SECTION"); }
   bool is_empty() const { return key.empty() && (value.empty() || value.starts_with('#')); }
 
@@ -162,11 +162,11 @@ std::vector<Entry> split_tsplib(std::string_view file) {
     const Line line(raw);
     if (line.is_empty() || (ended && line.key == "EOF")) continue;
     // TSPLIB ignores what follows EOF, which may be a note. More numbers there would be lost.
-    const bool is_note = line.key.empty() ? std::isdigit(static_cast<unsigned char>(line.value[0])) == 0
-                                          : line.key == "COMMENT" ||
-                                                (line.key == "NAME" && !line.has_colon &&
-                                                 line.value.find(' ') != std::string_view::npos) ||
-                                                !(line.is_header() || line.is_section());
+    const bool is_note = line.key.empty()
+                             ? std::isdigit(static_cast<unsigned char>(line.value[0])) == 0
+                             : line.key == "COMMENT" ||
+                                   (line.key == "NAME" && !line.has_colon && line.value.contains(' ')) ||
+                                   !(line.is_header() || line.is_section());
     if (ended && is_note && !entries.empty()) continue;
     if (ended || (in_data && line.key == "NAME")) {
       entries.push_back({number, "", ""});
