@@ -49,7 +49,7 @@ missing_packages() {
 generator=()
 if command -v ninja >/dev/null; then generator=(-G Ninja); fi
 with_conda=
-if [[ ${COPPICE_INSTALL:-} == conda ]] || grep -qs "^CMAKE_CXX_COMPILER:.*=$cache_folder/conda-" "$build/CMakeCache.txt"; then
+if [[ ${COPPICE_INSTALL:-} == conda ]] || is_conda_build "$build"; then
   with_conda=1 lacking="micromamba, mamba or conda"
 elif [[ ! -e $build/cmake_install.cmake ]]; then
   lacking=$(missing_packages)

@@ -52,16 +52,21 @@ wheel_torch() {
   realpath -es "$wheel_folder"/lib/python3*/site-packages/torch | tail -n 1
 }
 
+is_conda_build() {
+  grep -qs "^CMAKE_CXX_COMPILER:.*=$cache_folder/conda-" "$1/CMakeCache.txt"
+}
+
 # Makes the environment of environment.yml unless it is there, and builds with it from here on.
 use_conda() {
-  local program folder
-  folder=$cache_folder/conda-$(cksum <environment.yml | cut -d ' ' -f 1)
+  local program folder file
+  file=$(dirname "${BASH_SOURCE[0]}")/../environment.yml
+  folder=$cache_folder/conda-$(cksum <"$file" | cut -d ' ' -f 1)
   if [[ ! -e $folder/installed ]]; then
     program=$(command -v micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" | head -n 1)
     [[ -n $program ]] || return
     echo "Making a conda-forge environment in $folder" >&2
     rm -rf "$folder"
-    CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$program" env create -q -p "$folder" -f environment.yml >&2 || exit
+    CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$program" env create -q -p "$folder" -f "$file" >&2 || exit
     touch "$folder/installed"
   fi
   export PATH=$folder/bin:$PATH CXX=$folder/bin/g++ CMAKE_PREFIX_PATH=$folder

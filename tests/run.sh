@@ -7,6 +7,9 @@ build=${COPPICE_BUILD:-$root/build}
 if [[ -n ${COPPICE_DATA:-} ]]; then COPPICE_DATA=$(realpath -e "$COPPICE_DATA"); fi
 
 "$root/pipelines/build.sh" --tests
+# shellcheck source=pipelines/packages.sh
+source "$root/pipelines/packages.sh"
+if is_conda_build "$build"; then use_conda; fi
 # TensorBoard, and with it a newer protobuf than the distribution's.
 readonly python=$build/python-tests
 if [[ ! -x $python/bin/tensorboard ]]; then

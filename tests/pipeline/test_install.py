@@ -86,6 +86,7 @@ def test_the_example_domain_is_solved_and_learned(prefix, tmp_path):
     shutil.copytree(prefix / "share/coppice/examples/pancake", tmp_path, dirs_exist_ok=True)
     assert sum(len(file.read_text().splitlines()) for file in tmp_path.iterdir()) < 200
     sh = without_checkout(tmp_path, tmp_path / "build/bin")
+    sh.env = {**os.environ, "PATH": f"{tmp_path}/build/bin:{os.environ['PATH']}"}  # with the build's compiler and CMake
     sh(f"cmake -B build -DCMAKE_PREFIX_PATH='{prefix}' && cmake --build build -j 2")
     sh("ctest --test-dir build --no-tests=error")
 

@@ -195,7 +195,7 @@ Problem read_tsplib(std::string_view text) {
   std::vector<double> dimension;
   read_numbers(Parts::needed(parts.header, "DIMENSION"), dimension);
   const int cities = checked_cities(dimension.empty() ? 0 : dimension[0]);
-  const std::string& type = Parts::needed(parts.header, "EDGE_WEIGHT_TYPE");
+  const std::string type = Parts::needed(parts.header, "EDGE_WEIGHT_TYPE");
   const auto* name = std::ranges::find(kMetricNames, type);
   if (name == kMetricNames.end())
     throw DataError("EDGE_WEIGHT_TYPE {:.40} is not one of {}", type, fmt::join(kMetricNames, ", "));
