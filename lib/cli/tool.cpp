@@ -57,6 +57,12 @@ Tool::Tool(const std::string& name, const std::string& description, const std::s
     : app_(std::make_unique<CLI::App>(description, name)) {
   app_->footer("Examples:\n" + examples);
   app_->get_formatter()->column_width(34);
+#if CLI11_VERSION_MAJOR * 100 + CLI11_VERSION_MINOR >= 206  // which would wrap an example in mid-command
+  app_->get_formatter()->enable_description_formatting(false);
+  app_->get_formatter()->enable_footer_formatting(false);
+#endif
+  app_->option_defaults()->group(section_);
+  app_->get_help_ptr()->group(section_);
   app_->set_version_flag("--version", name + " (Coppice) " COPPICE_VERSION);
   app_->set_config("--config", "", "Read options from a file of 'name = value' lines")->type_name("FILE");
   app_->get_config_formatter_base()->arrayDelimiter(';');  // or values would be split at spaces

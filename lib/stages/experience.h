@@ -144,11 +144,8 @@ class GivenEpisodes {
 
  private:
   const std::optional<ModelFile>& model_;
-  Stock<Episode> episodes_{[this](const std::string& bytes) {
-    pb::Episode message;
-    message.ParseFromString(bytes);
-    return on_policy_episode(message, model_);
-  }};
+  Stock<Episode> episodes_{
+      [this](const std::string& bytes) { return on_policy_episode(stocked<pb::Episode>(bytes), model_); }};
   std::vector<size_t> starts_;
   size_t bytes_in_part_ = 0;
 };

@@ -7,10 +7,20 @@
 #include <memory>
 #include <string>
 
+#include "core/errors.h"
 #include "core/machine.h"
 #include "stream/spool.h"
 
 namespace coppice::stages {
+
+// A message that a stock kept on disk.
+template <class Message>
+Message stocked(const std::string& bytes) {
+  Message message;
+  if (!message.ParseFromString(bytes))
+    throw DataError("input put aside under $TMPDIR or /var/tmp came back damaged; check that disk");
+  return message;
+}
 
 template <class Item>
 class Stock {

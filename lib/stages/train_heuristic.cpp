@@ -47,11 +47,8 @@ struct Input {
     return {examples.size(), [this](size_t index) { return examples[index]; }};
   }
 
-  Stock<Example> examples{[](const std::string& bytes) {
-    pb::LabelledTree tree;
-    tree.ParseFromString(bytes);
-    return example_of(tree);
-  }};
+  Stock<Example> examples{
+      [](const std::string& bytes) { return example_of(stocked<pb::LabelledTree>(bytes)); }};
   Instances instances;
   std::vector<uint64_t> hashes;
 };

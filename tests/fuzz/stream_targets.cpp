@@ -28,7 +28,7 @@ std::string text_of(const google::protobuf::Message& message) {
   TextFormat::Printer printer;
   printer.SetSingleLineMode(true);
   printer.SetUseShortRepeatedPrimitives(true);
-  printer.PrintToString(message, &text);
+  if (!printer.PrintToString(message, &text)) throw std::logic_error("a seed cannot be printed");
   return text;
 }
 

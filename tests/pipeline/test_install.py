@@ -59,7 +59,7 @@ def test_manual_pages_have_every_option(prefix, tmp_path):
     for tool in sorted(set(os.listdir(prefix / "bin")) - {"eval"}):
         page = sh.run(f"MANWIDTH=100 man --warnings -l '{prefix}/share/man/man1/{tool}.1'")
         assert (page.returncode, page.stderr) == (0, b"")
-        for option in sh(f"{tool} --help | grep -oE '^  (-.,)?--[a-z-]+' | grep -o -- '--.*'").split():
+        for option in sh(f"{tool} --help | grep -oE '^ {{2,11}}(-., *)?--[a-z-]+' | grep -o -- '--.*'").split():
             assert option in page.stdout
 
 
