@@ -76,9 +76,7 @@ BOOST_AUTO_TEST_CASE(each_fault_is_named) {
   for (const auto& fault : messages) {
     BOOST_CHECK_EXCEPTION(
         check_conformance(countdown, fmt::format("{} 9", static_cast<int>(fault.first)), 5000, 0), DataError,
-        [&](const DataError& error) {
-          return std::string(error.what()).find(fault.second) != std::string::npos;
-        });
+        [&](const DataError& error) { return std::string_view(error.what()).contains(fault.second); });
   }
 }
 
