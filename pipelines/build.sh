@@ -17,7 +17,7 @@ build=$(realpath -m "${COPPICE_BUILD:-$(dirname "$0")/../build}")
 cd -P "$(dirname "$0")/.."
 source pipelines/packages.sh
 
-packages=(libc6-dev make ninja-build pkg-config ccache gnuplot-nox libboost-dev libcli11-dev libexpat1-dev
+packages=(binutils libc6-dev make ninja-build pkg-config ccache gnuplot-nox libboost-dev libcli11-dev libexpat1-dev
   libfmt-dev libhwy-dev libprotobuf-dev libtbb-dev libxxhash-dev libzstd-dev nlohmann-json3-dev protobuf-compiler)
 configure=()
 if [[ ${1:-} == --tests ]]; then
